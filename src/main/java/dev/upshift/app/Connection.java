@@ -9,7 +9,6 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.helm.HelmAdapter;
 import dev.upshift.helm.HelmTarget;
 import dev.upshift.kube.KubeSession;
-import dev.upshift.model.Reason;
 import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.settings.RunSettings;
@@ -82,10 +81,8 @@ public final class Connection implements AutoCloseable {
             return toCluster(eks.name(), eks.region(), eks.profile(), eks.roleArn(), route);
         }
         if (!route.equals(KubeRoute.DIRECT)) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
-                    "A sandbox has no API server to reach with --kubeconfig or --context.",
-                    "Omit these flags.");
+            throw UpshiftException.usage(
+                    "A sandbox has no API server to reach with --kubeconfig or --context.", "Omit these flags.");
         }
         Path folder = Path.of(((Target.SandboxDir) target).directory());
         if (intent == Intent.READ) {

@@ -8,13 +8,13 @@ import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
 import dev.upshift.model.RuleId;
+import dev.upshift.model.Source;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.model.snapshot.Symptoms;
 import dev.upshift.observe.SymptomReader;
 import dev.upshift.plan.ChangedSetting;
 import dev.upshift.port.PortException;
-import dev.upshift.run.ClusterStatus;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.LeaseNotes;
 import dev.upshift.run.lock.RecordedChange;
@@ -36,7 +36,7 @@ public record DoctorService(CommandContext context, Connection connection) {
         } catch (PortException e) {
             return new Findings(
                     found.findings(),
-                    Stream.concat(found.unread().stream(), Stream.of(ClusterStatus.unreadLock(e)))
+                    Stream.concat(found.unread().stream(), Stream.of(e.asUnread(Source.of(Source.Type.LOCK))))
                             .toList());
         }
     }
@@ -90,7 +90,13 @@ public record DoctorService(CommandContext context, Connection connection) {
                             .filter(finding -> !finding.rule().equals(RuleId.CANARY_LEFT)),
                     problem.findings().stream()));
             return new UpshiftException(
-                    new Problem(problem.reason(), problem.message(), problem.fix(), findings, problem.leftBehind()),
+                    new Problem(
+                            problem.reason(),
+                            problem.message(),
+                            problem.fix(),
+                            findings,
+                            problem.leftBehind(),
+                            List.of()),
                     failure);
         } catch (UpshiftException unreadable) {
             failure.addSuppressed(unreadable);

@@ -8,7 +8,6 @@ import dev.upshift.check.rules.Rules;
 import dev.upshift.check.versions.ReleaseDrift;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.Cluster;
@@ -141,8 +140,7 @@ public record VerifyService(
     private Optional<StageId> selectedStage() {
         List<StageId> stages = saved == null ? List.of() : saved.plan().stages();
         if (stage != null && !stages.contains(stage)) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     "There is no stage '" + stage + "' to verify.",
                     saved == null
                             ? "Specify the plan with --plan."

@@ -24,7 +24,8 @@ import software.amazon.awssdk.http.SdkHttpResponse;
 
 /** Makes the common AWS calls against answers held in memory, so that Java can archive the SDK's classes. */
 public final class AwsWarmUp {
-    private static final Target.Eks TARGET = new Target.Eks("warm-up", "us-east-1", null, null);
+    private static final Target.Eks TARGET =
+            new Target.Eks("warm-up", "us-east-1", /* profile= */ null, /* roleArn= */ null);
     private static final String NAME = TARGET.name();
 
     private final Set<Class<?>> loaded = new HashSet<>();

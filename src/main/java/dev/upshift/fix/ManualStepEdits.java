@@ -19,7 +19,6 @@ import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.policy.controller.InstalledComponent;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -59,13 +58,7 @@ public record ManualStepEdits(Plan plan, List<Step> remaining, Snapshot snapshot
     }
 
     private Optional<StepId> firstUnfinishedBefore(Step step) {
-        Set<StepId> needed = new HashSet<>(step.needs());
-        for (int index = plan.steps().size() - 1; index >= 0; index--) {
-            Step other = plan.steps().get(index);
-            if (needed.contains(other.id())) {
-                needed.addAll(other.needs());
-            }
-        }
+        Set<StepId> needed = step.ancestorsAmong(plan.steps());
         return remaining.stream().map(Step::id).filter(needed::contains).findFirst();
     }
 

@@ -47,12 +47,12 @@ public final class Patch {
 
     /** For a manual step that is due, and has no place in the files. */
     void leaveToUser(String subject, String reason) {
-        leave(null, subject, reason, true);
+        leave(/* place= */ null, subject, reason, /* required= */ true);
     }
 
     /** For a manual step whose turn has not come. */
     void leaveForLater(String subject, String reason) {
-        leave(null, subject, reason, false);
+        leave(/* place= */ null, subject, reason, /* required= */ false);
     }
 
     void leave(@Nullable Source place, String subject, String reason, boolean required) {

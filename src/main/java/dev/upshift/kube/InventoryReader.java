@@ -17,7 +17,6 @@ import dev.upshift.manifest.KubeObjectReader;
 import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Source;
-import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.kube.ApiUse;
 import dev.upshift.model.kube.FeatureUsage;
 import dev.upshift.model.kube.Interception;
@@ -75,10 +74,7 @@ final class InventoryReader {
                 if (e.permission().isEmpty()) {
                     throw e;
                 }
-                found.add(new UnreadableSource(
-                        Source.of(part.source().type(), listed.plural()),
-                        e.problem().message(),
-                        e.permission().get()));
+                found.add(e.asUnread(Source.of(part.source().type(), listed.plural())));
             }
         }
         if (part == Inventory.Part.EXTENSIONS) {

@@ -18,23 +18,18 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
-/** Extracts from one Kubernetes object the facts that rules need. It is used for files, Helm manifests and clusters. */
-public final class KubeObjectReader {
+/**
+ * Extracts from one Kubernetes object the facts that rules need. It is used for files, Helm manifests and clusters.
+ *
+ * @param isDeprecated which API versions are worth noting
+ */
+public record KubeObjectReader(Predicate<String> isDeprecated, Inventory.Builder found) {
     static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
     private static final String MANAGED_FIELDS = "managedFields";
 
     /** The control plane's own entries stay behind from earlier versions, and mean nothing. */
     private static final Pattern OWN_MANAGER = Pattern.compile(
             "api-priority-and-fairness-config-.*|kube-apiserver|kube-controller-manager|kube-scheduler|before-first-apply");
-
-    private final Predicate<String> isDeprecated;
-    private final Inventory.Builder found;
-
-    /** @param isDeprecated which API versions are worth noting */
-    public KubeObjectReader(Predicate<String> isDeprecated, Inventory.Builder found) {
-        this.isDeprecated = isDeprecated;
-        this.found = found;
-    }
 
     public static ObjectRef refOf(JsonNode object, String apiVersion, String kind) {
         JsonNode metadata = object.path("metadata");

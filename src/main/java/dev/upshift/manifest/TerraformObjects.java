@@ -21,25 +21,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
 /** Finds the Kubernetes objects and versions in a Terraform file. */
-final class TerraformObjects {
+record TerraformObjects(ApiRemovals apis, Nested nested, Source source, Inventory.Builder found) {
     /** Resource types that send the manifest in their arguments to a cluster, or address an object by its API version. */
     private static final Pattern DEPLOYS =
             Pattern.compile("(kubernetes|kubectl|k8s)_manifest|kubernetes_(labels|annotations|env|resources?)");
 
     private static final Map<String, String> KUBERNETES_NAMES =
             Map.of("api_version", "apiVersion", "scale_target_ref", "scaleTargetRef");
-
-    private final ApiRemovals apis;
-    private final Nested nested;
-    private final Source source;
-    private final Inventory.Builder found;
-
-    TerraformObjects(ApiRemovals apis, Nested nested, Source source, Inventory.Builder found) {
-        this.apis = apis;
-        this.nested = nested;
-        this.source = source;
-        this.found = found;
-    }
 
     /** Returns how many resources describe an object or a cluster in Terraform's own terms. */
     int read(Body file) {

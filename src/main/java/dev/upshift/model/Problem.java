@@ -22,16 +22,12 @@ public record Problem(
     /** A way out of the problem, as lines to paste into a shell or the settings. */
     public record Way(String label, List<String> lines) {}
 
-    public Problem(Reason reason, String message, String fix, List<Finding> findings, @Nullable LeftBehind leftBehind) {
-        this(reason, message, fix, findings, leftBehind, List.of());
-    }
-
     public Problem offering(List<Way> others) {
         return new Problem(reason, message, fix, findings, leftBehind, others);
     }
 
     public Problem(Reason reason, String message, String fix, List<Finding> findings) {
-        this(reason, message, fix, findings, null);
+        this(reason, message, fix, findings, null, List.of());
     }
 
     public Problem leaving(@Nullable LeftBehind changes) {

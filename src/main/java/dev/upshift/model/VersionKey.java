@@ -2,7 +2,7 @@ package dev.upshift.model;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -60,27 +60,21 @@ public record VersionKey(List<BigInteger> numbers, List<String> prerelease, List
 
     /** Compares without the build suffixes. */
     int compareRelease(VersionKey other) {
-        int order = compare(numbers, other.numbers, Comparator.naturalOrder());
+        int order = Arrays.compare(numbers.toArray(BigInteger[]::new), other.numbers.toArray(BigInteger[]::new));
         if (order == 0) {
             order = Boolean.compare(prerelease.isEmpty(), other.prerelease.isEmpty());
         }
-        return order != 0 ? order : compare(prerelease, other.prerelease, VersionKey::compareTokens);
+        return order != 0 ? order : compare(prerelease, other.prerelease);
     }
 
     @Override
     public int compareTo(VersionKey other) {
         int order = compareRelease(other);
-        return order != 0 ? order : compare(build, other.build, VersionKey::compareTokens);
+        return order != 0 ? order : compare(build, other.build);
     }
 
-    private static <T> int compare(List<T> one, List<T> other, Comparator<T> byElement) {
-        for (int at = 0; at < Math.min(one.size(), other.size()); at++) {
-            int order = byElement.compare(one.get(at), other.get(at));
-            if (order != 0) {
-                return order;
-            }
-        }
-        return Integer.compare(one.size(), other.size());
+    private static int compare(List<String> one, List<String> other) {
+        return Arrays.compare(one.toArray(String[]::new), other.toArray(String[]::new), VersionKey::compareTokens);
     }
 
     /** Numbers go by value and come before words, which go by the alphabet. */

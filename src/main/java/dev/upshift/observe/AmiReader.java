@@ -42,7 +42,8 @@ public final class AmiReader {
                     Source.Type.AMI_RELEASES,
                     kinds,
                     kind -> ssm.recommendedRelease(kind.type(), kind.version()).stream());
-            List<NodegroupAmi> amis = of(snapshot, new Snapshot.Offerings(List.of(), List.of(), List.of(), newest));
+            List<NodegroupAmi> amis =
+                    of(snapshot, new Snapshot.Offerings(List.of(), List.of(), List.of(), newest, List.of()));
             List<String> undated = amis.stream()
                     .filter(ami -> ami.releasedOn() == null)
                     .flatMap(ami -> imageIds(ami, snapshot))

@@ -73,7 +73,7 @@ record EksReader(ReadPorts ports, UpdateHistory history, Reads reads) {
     }
 
     private static Addon withoutSecrets(Addon addon) {
-        return DefaultAddon.named(addon.name()).isPresent() ? addon : addon.withoutConfigurationValues();
+        return DefaultAddon.named(addon.name()).isPresent() ? addon : addon.withConfigurationValues(null);
     }
 
     private static List<String> sorted(List<String> names) {

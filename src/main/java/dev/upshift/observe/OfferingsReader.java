@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 
 /** Reads the Kubernetes versions, add-on versions and AMI releases that the cluster could move to. */
 record OfferingsReader(ReadPorts ports, Reads reads, AddonValuesReader values) {
-    static final Snapshot.Offerings NOTHING = new Snapshot.Offerings(List.of(), List.of(), List.of(), List.of());
+    static final Snapshot.Offerings NOTHING =
+            new Snapshot.Offerings(List.of(), List.of(), List.of(), List.of(), List.of());
 
     /** The number of minor versions ahead to look up AMI releases for, if the list of EKS versions cannot be read. */
     private static final int MINORS_AHEAD_UNLISTED = 7;
@@ -39,8 +40,8 @@ record OfferingsReader(ReadPorts ports, Reads reads, AddonValuesReader values) {
         installs.forEach(install -> addons.add(install.addon().addonName()));
         List<AddonVersion> builds =
                 reads.eachSource(Source.Type.ADDON_BUILDS, addons, addon -> ports.eks().addonVersions(addon).stream());
-        Supplier<List<AddonValuesCheck>> checks = reads.later(
-                () -> values.read(answer, installs, new Snapshot.Offerings(List.of(), builds, List.of(), List.of())));
+        Supplier<List<AddonValuesCheck>> checks = reads.later(() -> values.read(
+                answer, installs, new Snapshot.Offerings(List.of(), builds, List.of(), List.of(), List.of())));
         return new Snapshot.Offerings(
                 versions.get(), builds, adoptionSchemas(eks, installs, builds), releases.get(), checks.get());
     }

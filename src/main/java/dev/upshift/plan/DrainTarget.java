@@ -19,6 +19,11 @@ public sealed interface DrainTarget {
     /** The set that these nodes are part of. */
     NodeSet nodes();
 
+    /** Whether pods move onto a node group's canary, or off it again. */
+    default boolean isForCanary() {
+        return this instanceof ChosenForCanary || this instanceof Temporary;
+    }
+
     /** Every node of a managed node group. */
     record Managed(String name) implements DrainTarget {
         @Override

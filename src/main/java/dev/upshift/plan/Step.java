@@ -4,9 +4,14 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.settings.Limit;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,5 +84,20 @@ public record Step(
 
     private <G extends Goal> Optional<G> result(Class<G> kind) {
         return result().filter(kind::isInstance).map(kind::cast);
+    }
+
+    /** The steps that must be done before this one, however indirectly. */
+    public Set<StepId> ancestorsAmong(List<Step> steps) {
+        Map<StepId, Step> byId = steps.stream().collect(Collectors.toMap(Step::id, one -> one));
+        Set<StepId> found = new TreeSet<>();
+        // The step itself may have been reordered.
+        Deque<StepId> next = new ArrayDeque<>(byId.getOrDefault(id, this).needs());
+        while (!next.isEmpty()) {
+            Step needed = byId.get(next.pop());
+            if (needed != null && found.add(needed.id())) {
+                next.addAll(needed.needs());
+            }
+        }
+        return found;
     }
 }

@@ -178,11 +178,11 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
                 ? achieving(new Goal.KubeletsAt(outdated.nodes(), outdated.kubelet()))
                 : NONE;
         // A canary's pods move to nodes that were made for them, and back to the nodes that replaced their own.
-        boolean ofCanary =
-                action.pool() instanceof DrainTarget.ChosenForCanary || action.pool() instanceof DrainTarget.Temporary;
+
         // Karpenter launches nodes for the pods of a NodePool.
-        Gate gate =
-                ofCanary || action.pool() instanceof DrainTarget.Drifted ? new Gate.Health() : new Gate.PodMove(action);
+        Gate gate = action.pool().isForCanary() || action.pool() instanceof DrainTarget.Drifted
+                ? new Gate.Health()
+                : new Gate.PodMove(action);
         // A drain makes many changes, and between them its gate would find the pods that it is moving.
         return traits.gatedOncePerRunBy(gate).left(Leaving.BETWEEN_CHANGES);
     }

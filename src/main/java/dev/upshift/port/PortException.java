@@ -2,8 +2,11 @@ package dev.upshift.port;
 
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.Source;
+import dev.upshift.model.UnreadableSource;
 import dev.upshift.model.UpshiftException;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -75,13 +78,36 @@ public final class PortException extends UpshiftException {
      * every later call would fail too.
      */
     public static <T> Optional<T> ifReadable(Supplier<T> read) {
+        return unless(failure -> failure.kind != Kind.CREDENTIALS_EXPIRED, () -> Optional.of(read.get()));
+    }
+
+    /** Empty if the read fails with this kind of failure. Every other failure is thrown. */
+    public static <T> Optional<T> unless(Kind expected, Supplier<Optional<T>> read) {
+        return unless(failure -> failure.kind == expected, read);
+    }
+
+    /** Empty if the identity lacks a permission for the read. */
+    public static <T> Optional<T> ifPermitted(Supplier<T> read) {
+        return unless(failure -> failure.permission != null, () -> Optional.of(read.get()));
+    }
+
+    private static <T> Optional<T> unless(Predicate<PortException> expected, Supplier<Optional<T>> read) {
         try {
-            return Optional.of(read.get());
+            return read.get();
         } catch (PortException e) {
-            if (e.kind == Kind.CREDENTIALS_EXPIRED) {
+            if (!expected.test(e)) {
                 throw e;
             }
             return Optional.empty();
         }
+    }
+
+    /** Whether the same call may succeed if it is simply made again. */
+    public boolean mayPass() {
+        return kind == Kind.UNAVAILABLE || kind == Kind.CONFLICT;
+    }
+
+    public UnreadableSource asUnread(Source source) {
+        return new UnreadableSource(source, problem().message(), permission);
     }
 }

@@ -25,6 +25,7 @@ import dev.upshift.run.lock.RestoreTraits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -82,7 +83,7 @@ final class ApplyRun {
                 null,
                 session.options().abandons()
                         ? "Undoing the temporary changes on " + plan.origin().clusterName() + "."
-                        : "Applying plan " + session.run().saved().id() + ": " + plan.title() + ".");
+                        : "Applying plan " + session.planId() + ": " + plan.title() + ".");
         if (session.overridesWindows()) {
             recorder.warn(List.of(WindowAdvice.overridden()));
         }
@@ -119,7 +120,7 @@ final class ApplyRun {
             acquire();
             return session.options().abandons() ? abandon() : runStages();
         } catch (RunPaused e) {
-            return new Outcome(Outcome.Kind.STOPPED, e.why());
+            return new Outcome(Outcome.Kind.STOPPED, Objects.requireNonNull(e.getMessage()));
         } catch (RunWaits.Stopped e) {
             return new Outcome(Outcome.Kind.STOPPED, "Stopped on request.");
         }
@@ -245,8 +246,8 @@ final class ApplyRun {
         List<TemporaryChange> idle = timekeeper.idleChanges();
         waits.amend(note -> note.forget(idle.stream().map(TemporaryChange::open).toList()));
         List<StepId> closing = idle.stream().map(TemporaryChange::close).toList();
-        Optional<Outcome> stopped = restore(
-                change -> closing.contains(change.closeIn(session.run().saved().id())), RESTORE_STAGE);
+        Optional<Outcome> stopped =
+                restore(change -> closing.contains(change.closeIn(session.planId())), RESTORE_STAGE);
         timekeeper.requireLongEnoughWindow();
         return stopped.orElse(outcome);
     }
@@ -342,7 +343,7 @@ final class ApplyRun {
         String message = problem.message() + (loop == null ? "" : loop.whatStillRuns());
         LeftBehind left = leftBehind.get().orElse(null);
         UpshiftException reported = new UpshiftException(
-                new Problem(problem.reason(), message, problem.fix(), problem.findings(), left), failure);
+                new Problem(problem.reason(), message, problem.fix(), problem.findings(), left, List.of()), failure);
         Step step = loop == null
                 ? null
                 : canaryUndo.failedStep().or(loop::currentStep).orElse(null);

@@ -134,8 +134,7 @@ final class CanaryUndo {
         session.recorder().ofRun(RunEvent.Type.PROGRESS, trial.first().stage(), failed + ". Upshift is undoing it.");
         Optional<Outcome> paused;
         try {
-            paused = restorer.restore(change -> trial.stepIds()
-                    .contains(change.closeIn(session.run().saved().id())));
+            paused = restorer.restore(change -> trial.stepIds().contains(change.closeIn(session.planId())));
         } catch (UpshiftException stuck) {
             Problem problem = stuck.problem();
             throw new UpshiftException(
@@ -188,9 +187,7 @@ final class CanaryUndo {
 
     private static Optional<NodeTrial> begun(Session session) {
         return NodeTrial.allOf(session.run().plan()).stream()
-                .filter(trial -> session.note()
-                        .closedBy(trial.last().id(), session.run().saved().id())
-                        .isPresent())
+                .filter(trial -> session.closedBy(trial.last().id()).isPresent())
                 .findFirst();
     }
 

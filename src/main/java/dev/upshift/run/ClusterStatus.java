@@ -100,7 +100,13 @@ public record ClusterStatus(
             Lock lock = lease == null ? null : lockIn(lease.content()).orElse(null);
             return of(snapshot, nodes, lock, LeaseNotes.of(lease, ports), List.of(), restoreCommand);
         } catch (PortException e) {
-            return of(snapshot, nodes, null, LeaseNote.EMPTY, List.of(unreadLock(e)), restoreCommand);
+            return of(
+                    snapshot,
+                    nodes,
+                    null,
+                    LeaseNote.EMPTY,
+                    List.of(e.asUnread(Source.of(Source.Type.LOCK))),
+                    restoreCommand);
         }
     }
 
@@ -112,13 +118,6 @@ public record ClusterStatus(
                 LeaseNotes.in(saved),
                 List.of(NO_LOCK_IN_SNAPSHOT),
                 restoreCommand);
-    }
-
-    public static UnreadableSource unreadLock(PortException failure) {
-        return new UnreadableSource(
-                Source.of(Source.Type.LOCK),
-                failure.problem().message(),
-                failure.permission().orElse(null));
     }
 
     private static ClusterStatus of(

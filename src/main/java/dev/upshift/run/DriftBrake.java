@@ -71,8 +71,8 @@ final class DriftBrake {
         if (pool.isPresent() && !isRecorded(release)) {
             NodePool found = pool.get();
             TemporaryAction restore = new ControllerChange.SetDriftHold(found.name(), false, found.budgets());
-            session.amend(note ->
-                    note.open(new RecordedChange(session.run().saved().id(), release.id(), restore, holdOf(found))));
+            session.amend(
+                    note -> note.open(new RecordedChange(session.planId(), release.id(), restore, holdOf(found))));
         }
         if (isRecorded(release)) {
             // This comes first, because a request that seems to fail may have been carried out.
@@ -103,7 +103,7 @@ final class DriftBrake {
     private Optional<NodePool> poolOf(Step release) {
         return session.live()
                 .nodePool(((ControllerChange.SetDriftHold) release.action()).nodePool())
-                .filter(pool -> !pool.budgets().contains(NodePool.Budget.HOLD));
+                .filter(pool -> !pool.isHeld());
     }
 
     private static ControllerChange.SetDriftHold holdOf(NodePool pool) {
@@ -111,7 +111,7 @@ final class DriftBrake {
     }
 
     private boolean isRecorded(Step release) {
-        return session.note().closedBy(release.id(), session.run().saved().id()).isPresent();
+        return session.closedBy(release.id()).isPresent();
     }
 
     private List<Step> running() {

@@ -25,9 +25,7 @@ record HealthExemptions(Session session) {
     /** The release of a drift hold is the exception, because it lets Karpenter replace nodes. */
     boolean undoesChange(Step step) {
         return !(step.gate() instanceof Gate.Drift)
-                && session.note()
-                        .closedBy(step.id(), session.run().saved().id())
-                        .isPresent();
+                && session.closedBy(step.id()).isPresent();
     }
 
     /** After an outage the applications need time to start, and verification waits for them. */

@@ -42,7 +42,7 @@ record Restoration(Session session) {
             List<StepId> needs = changes.subList(0, steps.size()).stream()
                     .filter(earlier -> phaseOf(earlier) != phaseOf(change)
                             || objectOf(earlier).equals(objectOf(change)))
-                    .map(earlier -> earlier.closeIn(session.run().saved().id()))
+                    .map(earlier -> earlier.closeIn(session.planId()))
                     .toList();
             steps.add(stepFor(change, stage, needs));
         }
@@ -74,13 +74,13 @@ record Restoration(Session session) {
     private Step stepFor(RecordedChange change, StageId stage, List<StepId> needs) {
         String why = "Undo a temporary change of plan " + change.plan() + ".";
         return new Step(
-                change.closeIn(session.run().saved().id()),
+                change.closeIn(session.planId()),
                 stage,
                 needs,
                 why,
-                null,
+                /* disrupts= */ null,
                 ESTIMATE,
-                null,
+                /* endsWayBack= */ null,
                 change.restore(),
                 Map.of());
     }

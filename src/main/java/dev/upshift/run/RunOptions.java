@@ -27,17 +27,6 @@ public record RunOptions(
     public static final Duration DEFAULT_POLL_INTERVAL = Duration.ofSeconds(10);
     public static final Duration DEFAULT_LOCK_DURATION = Duration.ofSeconds(60);
 
-    public RunOptions(
-            Extent extent,
-            @Nullable StepId until,
-            @Nullable Instant deadline,
-            @Nullable Supersede supersede,
-            Duration pollInterval,
-            Duration lockDuration,
-            String holder) {
-        this(extent, until, deadline, supersede, pollInterval, lockDuration, holder, false);
-    }
-
     public enum Extent {
         ONE_STAGE,
         ALL_STAGES,
@@ -71,6 +60,14 @@ public record RunOptions(
     }
 
     public static RunOptions of(Extent extent, String holder) {
-        return new RunOptions(extent, null, null, null, DEFAULT_POLL_INTERVAL, DEFAULT_LOCK_DURATION, holder);
+        return new RunOptions(
+                extent,
+                null,
+                null,
+                null,
+                DEFAULT_POLL_INTERVAL,
+                DEFAULT_LOCK_DURATION,
+                holder,
+                /* ignoresWindows= */ false);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.model.Finding;
 import dev.upshift.plan.Step;
+import dev.upshift.plan.StepId;
 import dev.upshift.policy.MaintenanceCalendar;
 import dev.upshift.port.Ports;
 import dev.upshift.run.health.UserChecks;
@@ -22,6 +23,7 @@ import dev.upshift.run.step.api.LiveView;
 import dev.upshift.run.step.api.RunContext;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -180,5 +182,14 @@ final class Session implements Ledger {
     @Override
     public void report(Step step, String result) {
         recorder.ofRun(RunEvent.Type.PROGRESS, step.stage(), result);
+    }
+
+    String planId() {
+        return run.saved().id();
+    }
+
+    /** The recorded temporary change that this step undoes. */
+    Optional<RecordedChange> closedBy(StepId step) {
+        return note().closedBy(step, planId());
     }
 }

@@ -41,7 +41,7 @@ public final class StageBaseline {
         LiveView live = session.live();
         Optional<PlanProgress.StoredBaseline> reference = session.note().baseline();
         Optional<Baseline> stored = reference.flatMap(this::read);
-        boolean isOwn = stored.isPresent() && reference.orElseThrow().plan().equals(planId());
+        boolean isOwn = stored.isPresent() && reference.orElseThrow().plan().equals(session.planId());
         // A baseline that this plan has stored includes the plan's.
         Baseline expected =
                 stored.map(found -> isOwn ? found : live.baseline().plus(found)).orElse(live.baseline());
@@ -74,11 +74,11 @@ public final class StageBaseline {
         try {
             name = usableName(name, text);
             session.storeUnderLock(name, text);
-            PlanProgress.StoredBaseline reference = new PlanProgress.StoredBaseline(planId(), stage, name);
+            PlanProgress.StoredBaseline reference = new PlanProgress.StoredBaseline(session.planId(), stage, name);
             session.amend(note -> note.with(reference));
         } catch (PortException e) {
-            boolean mayPass = e.kind() == PortException.Kind.UNAVAILABLE || e.kind() == PortException.Kind.CONFLICT;
-            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED || (mayPass && ++failures < MOST_TRIES)) {
+
+            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED || (e.mayPass() && ++failures < MOST_TRIES)) {
                 throw e;
             }
             warn("The Secret kube-system/" + name + " could not be written. "
@@ -127,9 +127,5 @@ public final class StageBaseline {
                                 cause
                                         + " It holds the health baseline, so a resumed run may overlook damage to a workload that was deployed after planning.",
                                 "Before you resume a run, check that those workloads are healthy.")));
-    }
-
-    private String planId() {
-        return session.run().saved().id();
     }
 }

@@ -143,9 +143,9 @@ record StepDurations(Plan plan, RunSettings settings, Predicate<Step> isDone) {
         Set<StepId> ids = new HashSet<>();
         for (Step end : ends) {
             ids.add(end.id());
-            ids.addAll(StepOrder.ancestorsOf(end, stage));
+            ids.addAll(end.ancestorsAmong(stage));
         }
-        ids.removeAll(StepOrder.ancestorsOf(first, stage));
+        ids.removeAll(first.ancestorsAmong(stage));
         return stage.stream().filter(step -> ids.contains(step.id()));
     }
 }

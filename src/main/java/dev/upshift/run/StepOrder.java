@@ -8,14 +8,10 @@ import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.lock.RestoreTraits;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,21 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Reorders the steps of a stage when the cluster's state, or a plan from an older release, requires it. */
 final class StepOrder {
     private StepOrder() {}
-
-    /** The steps that must be done before this one, however indirectly. */
-    static Set<StepId> ancestorsOf(Step step, List<Step> steps) {
-        Map<StepId, Step> byId = steps.stream().collect(Collectors.toMap(Step::id, one -> one));
-        Set<StepId> found = new TreeSet<>();
-        // The step itself may have been reordered.
-        Deque<StepId> next = new ArrayDeque<>(byId.getOrDefault(step.id(), step).needs());
-        while (!next.isEmpty()) {
-            Step needed = byId.get(next.pop());
-            if (needed != null && found.add(needed.id())) {
-                next.addAll(needed.needs());
-            }
-        }
-        return found;
-    }
 
     /**
      * An offline plan of release 0.1.0 enforces webhooks before it starts autoscalers and NodePools, on whose nodes the
@@ -54,13 +35,13 @@ final class StepOrder {
                         && !enforcing.contains(step.id()));
         Set<StepId> late = idsOf(
                 steps,
-                step -> restarting.contains(step.id()) && !Collections.disjoint(ancestorsOf(step, steps), enforcing));
+                step -> restarting.contains(step.id()) && !Collections.disjoint(step.ancestorsAmong(steps), enforcing));
         if (late.isEmpty()) {
             return steps;
         }
         List<Step> reordered = new ArrayList<>();
         for (Step step : steps) {
-            Set<StepId> needs = ancestorsOf(step, steps);
+            Set<StepId> needs = step.ancestorsAmong(steps);
             if (late.contains(step.id())) {
                 needs.retainAll(restarting);
             } else if (enforcing.contains(step.id())) {

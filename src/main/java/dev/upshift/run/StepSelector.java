@@ -1,6 +1,5 @@
 package dev.upshift.run;
 
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.MigrationAction;
@@ -87,7 +86,7 @@ final class StepSelector {
     }
 
     private boolean isInherited(RecordedChange change) {
-        return !change.plan().equals(session.run().saved().id());
+        return !change.plan().equals(session.planId());
     }
 
     /** Whether {@code --until} names a step of this stage or an earlier one. */
@@ -109,8 +108,7 @@ final class StepSelector {
 
     private UpshiftException unknown(StepId id) {
         List<String> ids = plan.steps().stream().map(step -> step.id().text()).toList();
-        return new UpshiftException(
-                Reason.BAD_USAGE,
+        return UpshiftException.usage(
                 "The plan has no step '" + id + "'.",
                 Spelling.nearest(id.text(), ids)
                                 .map(near -> "Did you mean " + near + "? ")
@@ -123,7 +121,7 @@ final class StepSelector {
     }
 
     private static List<Step> upTo(Step last, List<Step> steps) {
-        Set<StepId> needed = StepOrder.ancestorsOf(last, steps);
+        Set<StepId> needed = last.ancestorsAmong(steps);
         return steps.stream()
                 .filter(step -> step.id().equals(last.id()) || needed.contains(step.id()))
                 .toList();

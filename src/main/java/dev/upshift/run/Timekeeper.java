@@ -3,12 +3,9 @@ package dev.upshift.run;
 import dev.upshift.check.rules.Rules;
 import dev.upshift.model.Durations;
 import dev.upshift.model.Finding;
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
+import dev.upshift.model.Findings;
 import dev.upshift.model.Severity;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
-import dev.upshift.model.controller.NodePool;
 import dev.upshift.plan.ChangedSetting;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Plan;
@@ -78,7 +75,7 @@ final class Timekeeper {
 
     /** Whether the step undoes a temporary change, or tidies up after its own work. */
     boolean restores(Step step, @Nullable StepState state) {
-        return recordClosedBy(step.id()).isPresent()
+        return session.closedBy(step.id()).isPresent()
                 || (state instanceof StepState.Due && plan.openedBy(step).isEmpty());
     }
 
@@ -180,19 +177,16 @@ final class Timekeeper {
         List<Need> needs =
                 Stream.concat(tooLong().stream(), heldBack.values().stream()).toList();
         List<Finding> blockers = Rules.distinct(advice.tooLong(needs, Severity.BLOCKER).stream());
-        if (!blockers.isEmpty()) {
-            throw new UpshiftException(new Problem(
-                    Reason.BLOCKED,
-                    "No maintenance window is long enough to finish this stage, so no further disruptive step was started.",
-                    "Do what the findings say. To run only the steps that come earlier, use --until STEP.",
-                    blockers));
-        }
+        Findings.requireNoBlockers(
+                blockers,
+                "No maintenance window is long enough to finish this stage, so no further disruptive step was started.",
+                "Do what the findings say. To run only the steps that come earlier, use --until STEP.");
     }
 
     /** The temporary changes that need not stay until the next window. */
     List<TemporaryChange> idleChanges() {
         return plan.brackets().stream()
-                .filter(change -> recordClosedBy(change.close())
+                .filter(change -> session.closedBy(change.close())
                         .filter(made -> MADE_AGAIN.contains(made.setting().kind()) || isUnused(change))
                         .isPresent())
                 .toList();
@@ -202,11 +196,10 @@ final class Timekeeper {
     private boolean isUnused(TemporaryChange change) {
         List<Step> stage = plan.stepsOf(plan.step(change.open()).orElseThrow().stage());
         return changesAtStart.stream()
-                        .noneMatch(earlier ->
-                                earlier.closeIn(session.run().saved().id()).equals(change.close()))
+                        .noneMatch(earlier -> earlier.closeIn(session.planId()).equals(change.close()))
                 && stage.stream()
                         .filter(step -> durations.isGatedWork(step) && tracker.hasBegun(step))
-                        .noneMatch(step -> StepOrder.ancestorsOf(step, stage).contains(change.open()));
+                        .noneMatch(step -> step.ancestorsAmong(stage).contains(change.open()));
     }
 
     private boolean missesDeadline(Step step) {
@@ -270,7 +263,7 @@ final class Timekeeper {
                 && !hold.held()
                 && session.live()
                         .nodePool(hold.nodePool())
-                        .filter(pool -> pool.budgets().contains(NodePool.Budget.HOLD))
+                        .filter(pool -> pool.isHeld())
                         .isPresent();
     }
 
@@ -282,10 +275,6 @@ final class Timekeeper {
         return calendar.restricts()
                 ? preparedWork.computeIfAbsent(step.id(), unused -> durations.preparedBy(step))
                 : Optional.empty();
-    }
-
-    private Optional<RecordedChange> recordClosedBy(StepId close) {
-        return session.note().closedBy(close, session.run().saved().id());
     }
 
     private Instant now() {

@@ -40,7 +40,7 @@ final class TransientRetry {
     static boolean mayPass(UpshiftException failure) {
         if (failure instanceof PortException call) {
             // A conflict means that the cluster changed between a read and a write. The next read resolves it.
-            return call.kind() == PortException.Kind.UNAVAILABLE || call.kind() == PortException.Kind.CONFLICT;
+            return call.mayPass();
         }
         return failure instanceof UnreadableSourcesException unread && !unread.isDenied();
     }

@@ -70,7 +70,7 @@ public final class SandboxDirectory implements AutoCloseable {
     /** Never overwrites a sandbox. */
     public static void create(Path folder, Sandbox sandbox) {
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
-            throw new UpshiftException(Reason.BAD_USAGE, folder + " is a file, not a folder.", "Name another folder.");
+            throw UpshiftException.usage(folder + " is a file, not a folder.", "Name another folder.");
         }
         try {
             Files.createDirectories(folder);
@@ -79,10 +79,8 @@ public final class SandboxDirectory implements AutoCloseable {
         }
         byte[] state = Documents.format(DocumentKind.SANDBOX, sandbox.save()).getBytes(UTF_8);
         if (!AtomicFiles.writeOnce(folder.resolve(STATE_FILE), out -> out.write(state))) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
-                    folder + " already contains a sandbox.",
-                    "Name another folder, or delete this one.");
+            throw UpshiftException.usage(
+                    folder + " already contains a sandbox.", "Name another folder, or delete this one.");
         }
     }
 

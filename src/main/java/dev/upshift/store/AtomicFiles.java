@@ -174,7 +174,7 @@ public final class AtomicFiles {
     }
 
     private static UpshiftException badPath(Path file, String why, String fix) {
-        return new UpshiftException(Reason.BAD_USAGE, "Cannot write " + file + ": " + why + ".", fix);
+        return UpshiftException.usage("Cannot write " + file + ": " + why + ".", fix);
     }
 
     private static UpshiftException failure(Path file, IOException cause) {

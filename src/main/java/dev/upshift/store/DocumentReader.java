@@ -30,19 +30,11 @@ import tools.jackson.databind.ObjectReader;
  * Streams one document from a file, or says what is wrong with it. A first pass reads only as far as the envelope, so
  * that another kind or a newer format is reported as that, and not by the first field that fails to fit.
  */
-final class DocumentReader {
+record DocumentReader(Path file, DocumentKind kind) {
     private static final ObjectReader JSON = Json.MAPPER
             .reader()
             .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.ACCEPT_FLOAT_AS_INT);
-
-    private final Path file;
-    private final DocumentKind kind;
-
-    DocumentReader(Path file, DocumentKind kind) {
-        this.file = file;
-        this.kind = kind;
-    }
 
     <T> T read(Class<T> type) {
         try {

@@ -6,14 +6,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** A YAML mapping whose keys are all known. A key without a value counts as left out. */
-public final class YamlFields {
-    private final YamlValue mapping;
-    private final Map<String, YamlValue> values;
-
-    YamlFields(YamlValue mapping, Map<String, YamlValue> values) {
-        this.mapping = mapping;
-        this.values = values;
-    }
+public record YamlFields(YamlValue mapping, Map<String, YamlValue> values) {
 
     public YamlValue required(String key) {
         return optional(key)

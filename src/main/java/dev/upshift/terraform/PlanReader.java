@@ -18,19 +18,14 @@ import tools.jackson.core.exc.UnexpectedEndOfInputException;
 /**
  * Reads the output of {@code terraform show -json}. No error quotes the input, or keeps the parser's exception, which
  * would quote it.
+ *
+ * @param name what errors call the input
  */
-public final class PlanReader {
+public record PlanReader(String name) {
     private static final String RIGHT_INPUT =
             "Run 'terraform plan -out=tfplan', then 'terraform show -json tfplan > plan.json'.";
 
     private static final String NOT_TEXT = "is not UTF-8 text, or UTF-16 with a byte order mark.";
-
-    private final String name;
-
-    /** @param name what errors call the input */
-    public PlanReader(String name) {
-        this.name = name;
-    }
 
     public TerraformPlan plan(InputStream bytes) throws IOException {
         ShowJson shown = find(bytes, ShowJson.Kind.PLAN);

@@ -298,7 +298,8 @@ final class CannedAws extends CannedCompute implements QuotasPort {
                 List.of(
                         new ScalingGroup.Member("i-1", "eu-west-1a", ScalingGroup.State.HELD),
                         new ScalingGroup.Member("i-2", "eu-west-1b", ScalingGroup.State.IN_SERVICE)),
-                List.of("There is no capacity.")));
+                List.of("There is no capacity."),
+                null));
     }
 
     @Override
@@ -356,7 +357,7 @@ final class CannedAws extends CannedCompute implements QuotasPort {
     @Override
     public List<InstanceType> instanceTypes(Collection<String> names) {
         return names.stream()
-                .map(name -> new InstanceType(name, 48, 196_608, name.startsWith("g") ? 4 : 0))
+                .map(name -> new InstanceType(name, 48, 196_608, name.startsWith("g") ? 4 : 0, null))
                 .toList();
     }
 

@@ -90,7 +90,11 @@ abstract class CannedCompute implements EksPort.Writer, Ec2Port.Writer, AutoScal
     @Override
     public Optional<SelfManagedGroup> selfManagedGroup(String name) {
         return Optional.of(new SelfManagedGroup(
-                name, new Nodegroup.Scaling(1, 5, 2), "$Latest", List.of(new SelfManagedGroup.Member("i-7", 3L))));
+                name,
+                new Nodegroup.Scaling(1, 5, 2),
+                "$Latest",
+                List.of(new SelfManagedGroup.Member("i-7", 3L)),
+                List.of()));
     }
 
     @Override

@@ -140,7 +140,7 @@ final class BadAmi implements Benchmarks.Benchmark {
                 new Observer(sandbox.ports(), new Target.SandboxDir("box")).wholeSnapshot(context.catalog());
         SavedPlan saved = new PlanService(context, snapshot, List.of())
                 .upgrade(OLD.next(), Strategy.LOCKSTEP, PlanOptions.NONE.withCanary(canary));
-        broken.forEach(workload -> sandbox.fleet().setWorkingNodes(workload, WorkingNodes.upTo(OLD)));
+        broken.forEach(workload -> sandbox.fleet().setWorkingNodes(workload, new WorkingNodes(OLD, List.of())));
         Map<ObjectRef, Integer> affected = new HashMap<>();
         sandbox.fleet().watchCrashes((workload, pods, at) -> affected.merge(workload, pods, Math::max));
         Run run = new Run(

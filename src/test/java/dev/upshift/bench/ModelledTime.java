@@ -143,7 +143,8 @@ final class ModelledTime implements Benchmarks.Benchmark {
                                 null,
                                 poll,
                                 RunOptions.DEFAULT_LOCK_DURATION,
-                                "benchmark"))
+                                "benchmark",
+                                /* ignoresWindows= */ false))
                 .apply(
                         event -> {
                             // What a step waits for, such as EKS's insights, is part of it.

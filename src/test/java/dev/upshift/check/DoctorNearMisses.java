@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.Arguments;
 
 /** The cases of {@link NearMissTest} for the blockers of {@code doctor}. */
 final class DoctorNearMisses {
-    private static final Symptoms NONE = new Symptoms(List.of(), List.of(), List.of(), null, List.of());
+    private static final Symptoms NONE = new Symptoms(List.of(), List.of(), List.of(), null, List.of(), List.of());
 
     private DoctorNearMisses() {}
 
@@ -85,7 +85,8 @@ final class DoctorNearMisses {
     private static List<Finding> failed(Scene scene, UpdateSubject subject, String code, String message) {
         Update update = update(
                 subject, Update.Type.OTHER, Update.State.FAILED, Instant.EPOCH, new Issue(code, message, List.of()));
-        return Doctor.diagnose(new Symptoms(List.of(update), List.of(), List.of(), null, List.of()), scene.evidence());
+        return Doctor.diagnose(
+                new Symptoms(List.of(update), List.of(), List.of(), null, List.of(), List.of()), scene.evidence());
     }
 
     private static Scene waiting(String reason) {

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /** The causes that no fault of the sandbox brings about. */
 class DoctorTest {
     private static final RuleBook RULES = RuleBook.of(Catalog.bundled());
-    private static final Symptoms NONE = new Symptoms(List.of(), List.of(), List.of(), null, List.of());
+    private static final Symptoms NONE = new Symptoms(List.of(), List.of(), List.of(), null, List.of(), List.of());
 
     private final Scene scene = Scene.of(Scene.shop());
 
@@ -36,9 +36,10 @@ class DoctorTest {
                 "general",
                 "eks-general",
                 List.of(new ScalingGroup.Member("i-1", "a", ScalingGroup.State.HELD)),
-                List.of());
+                List.of(),
+                null);
 
-        assertThat(diagnose(new Symptoms(List.of(), List.of(group), List.of(), null, List.of())))
+        assertThat(diagnose(new Symptoms(List.of(), List.of(group), List.of(), null, List.of(), List.of())))
                 .singleElement()
                 .extracting(Finding::fix)
                 .asString()
@@ -56,9 +57,11 @@ class DoctorTest {
                         "general",
                         "eks-general",
                         three.subList(0, count),
-                        List.of("We currently do not have sufficient g6.xlarge capacity"))),
+                        List.of("We currently do not have sufficient g6.xlarge capacity"),
+                        null)),
                 List.of(),
                 null,
+                List.of(),
                 List.of());
 
         assertThat(diagnose(with.apply(3))).isEmpty();
@@ -71,7 +74,7 @@ class DoctorTest {
     void slowPullsAreWaitedForOnlyOnANewNodeAndMissingEndpointsAreNamed() {
         scene.setEach("/kubernetes/pods", "web", "/ready", "false")
                 .setEach("/kubernetes/pods", "web", "/waitingReason", "ContainerCreating");
-        Symptoms onlyS3 = new Symptoms(List.of(), List.of(), List.of(), Set.of("s3"), List.of());
+        Symptoms onlyS3 = new Symptoms(List.of(), List.of(), List.of(), Set.of("s3"), List.of(), List.of());
         assertThat(diagnose(onlyS3))
                 .singleElement()
                 .extracting(Finding::fix)

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the doctor says about a pending pod whose volume is tied to a zone. */
 class VolumeZoneTest {
-    private static final Symptoms NONE = new Symptoms(List.of(), List.of(), List.of(), null, List.of());
+    private static final Symptoms NONE = new Symptoms(List.of(), List.of(), List.of(), null, List.of(), List.of());
     private static final ObjectRef CLAIM = ObjectRef.of("PersistentVolumeClaim", "app", "data");
 
     @Test

@@ -14,6 +14,7 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.Contents;
+import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import dev.upshift.store.Json;
@@ -107,7 +108,8 @@ class ClusterCasesTest {
                                 .map(ObjectMapping::budget)
                                 .toList(),
                         List.of(),
-                        List.of()));
+                        List.of(),
+                        Extras.NONE));
         sandbox.sleep(Duration.ofMinutes(1));
         return Scene.of(sandbox);
     }

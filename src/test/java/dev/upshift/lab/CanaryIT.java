@@ -53,7 +53,11 @@ class CanaryIT {
                     .nodeSelector("team", "tools")
                     .tolerating("dedicated"))
             .with(new Extras(
-                    List.of(), List.of(new Service("shop", "web", Map.of("app", "web"), List.of())), false, List.of()));
+                    List.of(),
+                    List.of(new Service("shop", "web", Map.of("app", "web"), List.of())),
+                    false,
+                    List.of(),
+                    List.of()));
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     private Path folder;

@@ -54,6 +54,7 @@ class MovesIT {
                             service("picky", "db-client"),
                             new Service("kube-system", "kube-dns", Map.of("k8s-app", "kube-dns"), List.of())),
                     false,
+                    List.of(),
                     List.of()));
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)

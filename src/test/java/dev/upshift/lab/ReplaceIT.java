@@ -32,7 +32,11 @@ class ReplaceIT {
             .with(WorkloadSpec.deployment("shop", "web").replicas(3))
             .with(BudgetSpec.named("shop", "web").minAvailable("2"))
             .with(new Extras(
-                    List.of(), List.of(new Service("shop", "web", Map.of("app", "web"), List.of())), false, List.of()));
+                    List.of(),
+                    List.of(new Service("shop", "web", Map.of("app", "web"), List.of())),
+                    false,
+                    List.of(),
+                    List.of()));
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     private Path folder;

@@ -11,6 +11,7 @@ import dev.upshift.proof.window.UserValues;
 import dev.upshift.proof.window.WatchedCluster;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.Contents;
+import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ public final class Operator {
         DisruptionBudget pdb = BudgetSpec.named(namespace, "web")
                 .maxUnavailable(maxUnavailable)
                 .toBudget();
-        sandbox.fleet().deploy(new Contents(List.of(), List.of(), List.of(pdb), List.of(), List.of()));
+        sandbox.fleet().deploy(new Contents(List.of(), List.of(), List.of(pdb), List.of(), List.of(), Extras.NONE));
     }
 
     public Plan plan(String what) {

@@ -82,7 +82,8 @@ public class PausesTest {
                 null,
                 Duration.ofSeconds(10),
                 Duration.ofMinutes(1),
-                "late");
+                "late",
+                /* ignoresWindows= */ false);
 
         assertThat(trial.apply(soon).message()).contains("would not finish before the deadline", "control-plane");
         assertThat(trial.monitor.changesMade()).isEmpty();
@@ -222,7 +223,8 @@ public class PausesTest {
                 null,
                 Duration.ofSeconds(10),
                 Duration.ofMinutes(1),
-                "until");
+                "until",
+                /* ignoresWindows= */ false);
     }
 
     private static RunOptions superseding(String id) {
@@ -233,7 +235,8 @@ public class PausesTest {
                 new RunOptions.Supersede(id),
                 Duration.ofSeconds(10),
                 Duration.ofMinutes(1),
-                "next");
+                "next",
+                /* ignoresWindows= */ false);
     }
 
     public static Problem problemOf(Runnable run) {

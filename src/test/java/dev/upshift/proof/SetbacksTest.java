@@ -29,6 +29,7 @@ import dev.upshift.run.Outcome;
 import dev.upshift.run.RunOptions;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.Contents;
+import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
@@ -272,7 +273,9 @@ class SetbacksTest {
     private static void setBudget(Trial trial, String maxUnavailable) {
         DisruptionBudget budget =
                 BudgetSpec.named("shop", "web").maxUnavailable(maxUnavailable).toBudget();
-        trial.sandbox.fleet().deploy(new Contents(List.of(), List.of(), List.of(budget), List.of(), List.of()));
+        trial.sandbox
+                .fleet()
+                .deploy(new Contents(List.of(), List.of(), List.of(budget), List.of(), List.of(), Extras.NONE));
     }
 
     @Test

@@ -89,7 +89,7 @@ class TrapsTest {
 
     @Test
     void throttlingFailsNoStep() {
-        Trial trial = finished(spec.quirks(Quirks.NONE.throttlingEvery(41)), "1.33");
+        Trial trial = finished(spec.quirks(new Quirks(Set.of(), 41)), "1.33");
 
         assertThat(trial.messages(RunEvent.Type.WAITING)).anyMatch(message -> message.contains("throttling"));
     }

@@ -58,7 +58,7 @@ class CrashingPodsTest {
     @Test
     void podsCrashOnlyOnNewerKubeletsAndRecoverWhenTheyMoveBack() {
         sandbox = Sandbox.of(spec);
-        sandbox.fleet().setWorkingNodes(WEB, WorkingNodes.upTo(OLD));
+        sandbox.fleet().setWorkingNodes(WEB, new WorkingNodes(OLD, List.of()));
         reload();
         drain("old");
         assertThat(pods()).hasSize(4).allMatch(pod -> pod.isFailing() && pod.restarts() > 0);
@@ -98,7 +98,7 @@ class CrashingPodsTest {
                 .with(GroupSpec.named("new").nodes(1))
                 .with(WorkloadSpec.deployment("app", "web").replicas(3).onePer(Node.HOSTNAME_LABEL))
                 .with(alwaysAllows ? budget.alwaysEvictingUnhealthyPods() : budget));
-        sandbox.fleet().setWorkingNodes(WEB, WorkingNodes.upTo(OLD));
+        sandbox.fleet().setWorkingNodes(WEB, new WorkingNodes(OLD, List.of()));
         List<Pod> before = pods();
         before.forEach(pod -> sandbox.fleet().evictPods(pod.node(), false));
 

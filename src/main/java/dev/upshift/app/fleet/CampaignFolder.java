@@ -38,8 +38,7 @@ public record CampaignFolder(Path folder) {
     void prepare() {
         try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
             if (files.anyMatch(file -> file.toString().endsWith(Journal.SUFFIX))) {
-                throw new UpshiftException(
-                        Reason.BAD_USAGE,
+                throw UpshiftException.usage(
                         folder + " contains a campaign that has already started, and its plans would be lost.",
                         "Save to another folder.");
             }

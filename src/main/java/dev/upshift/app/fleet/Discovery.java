@@ -35,10 +35,8 @@ public record Discovery(List<Fleet.Scope> scopes) {
                         .forEach(name ->
                                 clusters.add(new Target.Eks(name, scope.region(), scope.profile(), scope.roleArn())));
             } catch (PortException e) {
-                unread.add(new UnreadableSource(
-                        Source.of(Source.Type.CLUSTER, (scope.region() + " " + scope.account()).strip()),
-                        e.problem().message(),
-                        e.permission().orElse(null)));
+                unread.add(
+                        e.asUnread(Source.of(Source.Type.CLUSTER, (scope.region() + " " + scope.account()).strip())));
             }
         }
         Map<Boolean, List<Target.Eks>> byWave = clusters.stream()

@@ -103,10 +103,7 @@ public final class FleetStatusReader implements AutoCloseable {
         try {
             nodes.get().forEach(node -> kubelets.add(node.kubelet()));
         } catch (PortException e) {
-            missing.add(new UnreadableSource(
-                    Source.of(Source.Type.NODES),
-                    e.problem().message(),
-                    e.permission().orElse(null)));
+            missing.add(e.asUnread(Source.of(Source.Type.NODES)));
         }
         unread.put(
                 member.name(),

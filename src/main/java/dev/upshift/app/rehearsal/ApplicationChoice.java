@@ -1,6 +1,5 @@
 package dev.upshift.app.rehearsal;
 
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
@@ -25,13 +24,11 @@ record ApplicationChoice(Plan plan, Snapshot.Kubernetes cluster, BreakingApplica
         Workload workload = cluster.workloads().stream()
                 .filter(one -> one.ref().path().equals(path))
                 .min(Comparator.comparing(Workload::kind))
-                .orElseThrow(() -> new UpshiftException(
-                        Reason.BAD_USAGE,
+                .orElseThrow(() -> UpshiftException.usage(
                         "The cluster has no Deployment, StatefulSet or DaemonSet '" + path + "'.",
                         "Name one as NAMESPACE/NAME, or leave out --workload to let Upshift choose."));
         if (workload.replicas().ready() == 0) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     workload.ref() + " has no Ready pod, so the rehearsal cannot show what happens when it breaks.",
                     "Name a workload that is serving.");
         }
@@ -44,8 +41,7 @@ record ApplicationChoice(Plan plan, Snapshot.Kubernetes cluster, BreakingApplica
                 .flatMap(chosen -> cluster.workloads().stream()
                         .filter(one -> one.ref().equals(chosen))
                         .findFirst())
-                .orElseThrow(() -> new UpshiftException(
-                        Reason.BAD_USAGE,
+                .orElseThrow(() -> UpshiftException.usage(
                         "This plan replaces no nodes that run a healthy application, so the fault app-breaks has nothing to break.",
                         "Name a workload with --workload NAMESPACE/NAME, or rehearse without this fault."));
     }

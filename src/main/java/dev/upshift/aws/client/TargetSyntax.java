@@ -1,6 +1,5 @@
 package dev.upshift.aws.client;
 
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.AwsNames;
 import java.util.regex.Pattern;
@@ -35,7 +34,7 @@ public final class TargetSyntax {
 
     private static void require(Pattern form, String text, String what, String fix) {
         if (!form.matcher(text).matches()) {
-            throw new UpshiftException(Reason.BAD_USAGE, "'" + text + "' is not " + what + ".", fix);
+            throw UpshiftException.usage("'" + text + "' is not " + what + ".", fix);
         }
     }
 }

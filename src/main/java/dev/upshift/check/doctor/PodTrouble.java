@@ -31,12 +31,10 @@ record PodTrouble(Symptoms symptoms, Evidence evidence) {
     Stream<Finding> findings() {
         Snapshot.Kubernetes objects = evidence.snapshot().kubernetes();
         Map<String, Node> nodes = objects.nodes().stream().collect(toMap(Node::name, node -> node));
-        return objects.pods().stream()
-                .filter(pod -> pod.isActive() && !pod.ready())
-                .flatMap(pod -> {
-                    Node node = nodes.get(pod.node());
-                    return (node == null ? unplaced(pod) : starting(pod, node).or(() -> crashing(pod, node))).stream();
-                });
+        return objects.pods().stream().filter(Pod::isUnready).flatMap(pod -> {
+            Node node = nodes.get(pod.node());
+            return (node == null ? unplaced(pod) : starting(pod, node).or(() -> crashing(pod, node))).stream();
+        });
     }
 
     private Optional<Finding> unplaced(Pod pod) {

@@ -89,8 +89,8 @@ public record DrainFit(String nodegroup, Plan plan, Evidence evidence) {
         return new Node(
                 old.name(),
                 creation.version(),
-                true,
-                false,
+                /* ready= */ true,
+                /* cordoned= */ false,
                 old.createdAt(),
                 labels,
                 old.taints(),
@@ -98,7 +98,7 @@ public record DrainFit(String nodegroup, Plan plan, Evidence evidence) {
                 old.maxPods(),
                 old.osImage(),
                 old.containerRuntime(),
-                null);
+                /* instanceId= */ null);
     }
 
     private Optional<InstanceType> typeNamed(@Nullable String name) {

@@ -7,7 +7,6 @@ import dev.upshift.cli.support.Format;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.model.ExitCode;
-import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.PlanFile;
@@ -65,8 +64,7 @@ public final class RehearseCommand extends Subcommand {
     @Override
     public ExitCode run() {
         if (workload != null && !faults.contains(Fault.APP_BREAKS)) {
-            throw new UpshiftException(
-                    Reason.BAD_USAGE,
+            throw UpshiftException.usage(
                     "--workload names the application that the fault app-breaks strikes, but that fault is not switched on.",
                     "Add --fault app-breaks, or leave out --workload.");
         }

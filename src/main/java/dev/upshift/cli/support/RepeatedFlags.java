@@ -7,7 +7,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Copies the user's flags into the commands that Upshift suggests, such as the command to resume or to restore. */
-public final class RepeatedFlags {
+public record RepeatedFlags(CommandSpec command) {
     /** Flags that describe how the user works with this cluster, whatever the purpose of the run. */
     private static final List<String> ALWAYS = List.of(
             "--yes", "--config", "--catalog", "--as-of", "--log", "--poll-interval", "--lock-duration", "--parallel");
@@ -17,12 +17,6 @@ public final class RepeatedFlags {
      */
     private static final List<String> TO_RESUME =
             List.of("--abandon", "--all-stages", "--supersede", "--expect-digest");
-
-    private final CommandSpec command;
-
-    RepeatedFlags(CommandSpec command) {
-        this.command = command;
-    }
 
     /** For the command that restores a cluster. It is never for a fleet, so it has no {@code --parallel}. */
     public List<String> toRestore() {

@@ -14,7 +14,7 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 
 /** Parses a {@code .tf.json} file. Only its top level is known to hold blocks: see {@link Body#bodies}. */
-final class JsonSyntax {
+record JsonSyntax(JsonParser json) {
     private static final JsonFactory JSON = new JsonFactory();
     private static final Pattern INTERPOLATION = Pattern.compile("(?<!\\$)\\$\\{[^}]*+}|(?<!%)%\\{[^}]*+}");
     private static final Map<String, Integer> LABELS = Map.of(
@@ -34,12 +34,6 @@ final class JsonSyntax {
             1,
             "check",
             1);
-
-    private final JsonParser json;
-
-    private JsonSyntax(JsonParser json) {
-        this.json = json;
-    }
 
     static Body parse(String text) {
         // A space for the byte order mark keeps every position.

@@ -7,15 +7,9 @@ import java.util.List;
 import java.util.Set;
 
 /** Parses HCL's own syntax. Operators are passed over, since an expression that has one is unknown whatever they mean. */
-final class NativeSyntax {
+record NativeSyntax(Cursor cursor) {
     private static final String CLOSERS = ")]},";
     private static final String OPERATORS = "+-*/%=!<>&|?:.~";
-
-    private final Cursor cursor;
-
-    private NativeSyntax(Cursor cursor) {
-        this.cursor = cursor;
-    }
 
     static Body parse(String text) {
         Cursor cursor = new Cursor(text);

@@ -20,10 +20,6 @@ public record Addon(
         List<String> podIdentityAssociations,
         List<Issue> healthIssues) {
 
-    public Addon withoutConfigurationValues() {
-        return withConfigurationValues(null);
-    }
-
     public Addon withConfigurationValues(@Nullable String values) {
         return new Addon(name, version, status, values, serviceAccountRoleArn, podIdentityAssociations, healthIssues);
     }

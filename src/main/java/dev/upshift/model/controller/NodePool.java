@@ -126,4 +126,9 @@ public record NodePool(
                 problem,
                 marks);
     }
+
+    /** Whether it has the budget with which Upshift holds its drift. */
+    public boolean isHeld() {
+        return budgets.contains(Budget.HOLD);
+    }
 }

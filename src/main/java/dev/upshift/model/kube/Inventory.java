@@ -99,15 +99,6 @@ public record Inventory(
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             Interception intercepts) {
-        public Webhook(
-                ObjectRef configuration,
-                String name,
-                String namespace,
-                LabelSelector pods,
-                boolean guardsPods,
-                boolean guardsRestart) {
-            this(configuration, name, namespace, pods, guardsPods, guardsRestart, false, null);
-        }
 
         public Webhook intercepting(@Nullable Interception asked) {
             return new Webhook(configuration, name, namespace, pods, guardsPods, guardsRestart, optIn, asked);

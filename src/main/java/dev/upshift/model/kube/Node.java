@@ -69,27 +69,15 @@ public record Node(
     }
 
     public Node with(boolean nowCordoned, Map<String, String> nowLabelled) {
-        return copy(nowCordoned, nowLabelled, instanceId);
+        return copy(nowCordoned, nowLabelled, taints, instanceId);
     }
 
     public Node onInstance(String id) {
-        return copy(cordoned, labels, id);
+        return copy(cordoned, labels, taints, id);
     }
 
     public Node withTaints(List<Taint> nowTainted) {
-        return new Node(
-                name,
-                kubelet,
-                ready,
-                cordoned,
-                createdAt,
-                labels,
-                nowTainted,
-                allocatable,
-                maxPods,
-                osImage,
-                containerRuntime,
-                instanceId);
+        return copy(cordoned, labels, nowTainted, instanceId);
     }
 
     /** A node of the same size and operating system that has just joined: Ready, schedulable and on no known instance. */
@@ -115,7 +103,8 @@ public record Node(
                 null);
     }
 
-    private Node copy(boolean nowCordoned, Map<String, String> nowLabelled, @Nullable String id) {
+    private Node copy(
+            boolean nowCordoned, Map<String, String> nowLabelled, List<Taint> nowTainted, @Nullable String id) {
         return new Node(
                 name,
                 kubelet,
@@ -123,7 +112,7 @@ public record Node(
                 nowCordoned,
                 createdAt,
                 nowLabelled,
-                taints,
+                nowTainted,
                 allocatable,
                 maxPods,
                 osImage,

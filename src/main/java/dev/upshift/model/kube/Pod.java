@@ -125,4 +125,9 @@ public record Pod(
                 otherSpec,
                 restarts);
     }
+
+    /** Whether it should be serving, and is not. */
+    public boolean isUnready() {
+        return isActive() && !ready;
+    }
 }

@@ -19,8 +19,9 @@ public record VolumeClaim(
         @Nullable String zone,
         @Nullable String node,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean shared) {
-    public VolumeClaim(String namespace, String name, boolean bound, @Nullable String zone, @Nullable String node) {
-        this(namespace, name, bound, zone, node, false);
+    /** A bound claim of one pod, whose volume is in this Availability Zone, if in any. */
+    public static VolumeClaim boundIn(@Nullable String zone, String namespace, String name) {
+        return new VolumeClaim(namespace, name, true, zone, null, false);
     }
 
     public ObjectRef ref() {

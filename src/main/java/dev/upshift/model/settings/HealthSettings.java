@@ -3,9 +3,7 @@ package dev.upshift.model.settings;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.Durations;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +39,12 @@ public record HealthSettings(
 
     /** A later check replaces the one of the same name. */
     HealthSettings overlaidWith(HealthSettings later) {
-        Map<String, HealthCheck> checksByName = new LinkedHashMap<>();
-        Stream.concat(checks.stream(), later.checks.stream()).forEach(check -> checksByName.put(check.name(), check));
+
         return new HealthSettings(
                 later.quietPolls == null ? quietPolls : later.quietPolls,
                 later.failureThreshold == null ? failureThreshold : later.failureThreshold,
                 later.soak == null ? soak : later.soak,
-                List.copyOf(checksByName.values()));
+                RunSettings.lastOfEach(
+                        Stream.concat(checks.stream(), later.checks.stream()).toList(), HealthCheck::name));
     }
 }

@@ -1,8 +1,6 @@
 package dev.upshift.model.settings;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * A receiver of notifications.
@@ -34,8 +32,6 @@ public record NotificationChannel(
 
     /** A later channel replaces an earlier one that has the same variable. */
     public static List<NotificationChannel> merged(List<NotificationChannel> channels) {
-        Map<String, NotificationChannel> byVariable = new LinkedHashMap<>();
-        channels.forEach(channel -> byVariable.put(channel.urlEnv(), channel));
-        return List.copyOf(byVariable.values());
+        return RunSettings.lastOfEach(channels, NotificationChannel::urlEnv);
     }
 }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,13 +67,12 @@ public record RunSettings(
 
     /** Later limits, timeouts and hooks of the same name replace these; health URLs and ignores add to them. */
     public RunSettings overlaidWith(RunSettings later) {
-        Map<String, Hook> hooksByName = new LinkedHashMap<>();
-        union(hooks, later.hooks).forEach(hook -> hooksByName.put(hook.name(), hook));
+
         return new RunSettings(
                 merged(limits, later.limits),
                 merged(timeouts, later.timeouts),
                 union(healthUrls, later.healthUrls),
-                List.copyOf(hooksByName.values()),
+                lastOfEach(union(hooks, later.hooks), Hook::name),
                 union(ignores, later.ignores),
                 later.terraform == null ? terraform : later.terraform,
                 later.health == null ? health : healthOrDefaults().overlaidWith(later.health),
@@ -88,5 +88,12 @@ public record RunSettings(
 
     private static <T> List<T> union(List<T> earlier, List<T> later) {
         return Stream.concat(earlier.stream(), later.stream()).distinct().toList();
+    }
+
+    /** Of the items that share a key, the last one, in the place of the first. */
+    static <T> List<T> lastOfEach(List<T> items, Function<T, String> key) {
+        Map<String, T> byKey = new LinkedHashMap<>();
+        items.forEach(item -> byKey.put(key.apply(item), item));
+        return List.copyOf(byKey.values());
     }
 }

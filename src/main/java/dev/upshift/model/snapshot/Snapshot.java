@@ -96,14 +96,6 @@ public record Snapshot(
             List<AmiRelease> amiReleases,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<AddonValuesCheck> addonValues) {
 
-        public Offerings(
-                List<ClusterVersion> clusterVersions,
-                List<AddonVersion> addonBuilds,
-                List<AddonSchema> addonSchemas,
-                List<AmiRelease> amiReleases) {
-            this(clusterVersions, addonBuilds, addonSchemas, amiReleases, List.of());
-        }
-
         public Optional<String> newestRelease(AmiType type, KubeVersion version) {
             return amiReleases.stream()
                     .filter(offer ->

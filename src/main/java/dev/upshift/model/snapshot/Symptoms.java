@@ -32,21 +32,13 @@ public record Symptoms(
             List.of(),
             List.of(),
             null,
+            List.of(),
             Stream.of(Source.Type.UPDATES, Source.Type.SCALING_GROUPS, Source.Type.RESERVATIONS)
                     .map(type -> new UnreadableSource(
                             Source.of(type),
                             "A snapshot does not contain failed updates, instances or Capacity Reservations.",
                             null))
                     .toList());
-
-    public Symptoms(
-            List<Update> failedUpdates,
-            List<ScalingGroup> scalingGroups,
-            List<Reservation> reservations,
-            @Nullable Set<String> vpcEndpoints,
-            List<UnreadableSource> unread) {
-        this(failedUpdates, scalingGroups, reservations, vpcEndpoints, List.of(), unread);
-    }
 
     public Optional<Update> failureOf(UpdateSubject subject) {
         return failedUpdates.stream()

@@ -1,8 +1,7 @@
 package dev.upshift.model.terraform;
 
 import java.util.Arrays;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.List;
 
 /** The types of resource whose loss can break a cluster, lock people or nodes out of it, or delete data. */
 public enum ResourceKind {
@@ -105,24 +104,21 @@ public enum ResourceKind {
             "kubernetes_persistent_volume_claim_v1"),
     OTHER("resource", "");
 
-    private static final Map<String, ResourceKind> BY_TYPE = Arrays.stream(values())
-            .flatMap(kind -> Arrays.stream(kind.types.split(" "))
-                    .filter(type -> !type.isEmpty())
-                    .map(type -> Map.entry(type, kind)))
-            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
-
     private final String noun;
     private final String loss;
-    private final String types;
+    private final List<String> types;
 
     ResourceKind(String noun, String loss, String... types) {
         this.noun = noun;
         this.loss = loss;
-        this.types = String.join(" ", types);
+        this.types = List.of(types);
     }
 
     public static ResourceKind of(String type) {
-        return BY_TYPE.getOrDefault(type, OTHER);
+        return Arrays.stream(values())
+                .filter(kind -> kind.types.contains(type))
+                .findFirst()
+                .orElse(OTHER);
     }
 
     public String noun() {

@@ -38,8 +38,7 @@ public final class NewPods {
 
     /** Whether the workload with these pods is serving, and lacks only pods that have just been created. */
     public boolean explain(List<Pod> pods, Instant now) {
-        List<Pod> unready =
-                pods.stream().filter(pod -> pod.isActive() && !pod.ready()).toList();
+        List<Pod> unready = pods.stream().filter(Pod::isUnready).toList();
         return pods.stream().anyMatch(Pod::isServing)
                 && !unready.isEmpty()
                 && unready.stream()

@@ -8,15 +8,9 @@ import java.util.stream.Collectors;
 
 /** Ends a run with the exit code of a pause, from a gate or a handler that cannot tell whether it is safe to go on. */
 public final class RunPaused extends RuntimeException {
-    private final String why;
 
     private RunPaused(String why) {
         super(why);
-        this.why = why;
-    }
-
-    public String why() {
-        return why;
     }
 
     /** @param unknown the findings of the health checks that give no answer */

@@ -78,10 +78,8 @@ final class WorkloadHistory {
 
     /** During a long rollout, some pod is always starting. So the timer restarts whenever the pods that it waited for are Ready. */
     private void noteProgress(List<Pod> pods, Instant now) {
-        Set<String> unready = pods.stream()
-                .filter(pod -> pod.isActive() && !pod.ready())
-                .map(Pod::name)
-                .collect(Collectors.toSet());
+        Set<String> unready =
+                pods.stream().filter(Pod::isUnready).map(Pod::name).collect(Collectors.toSet());
         if (pods.isEmpty() || !Collections.disjoint(awaited, unready)) {
             return;
         }

@@ -60,7 +60,7 @@ public record RunEvent(
 
     /** About the run as a whole. */
     public static RunEvent warning(Instant at, String plan, List<Finding> findings) {
-        return ofRun(at, Type.WARNING, plan, null, CONTINUING, findings, null);
+        return ofRun(at, Type.WARNING, plan, /* stage= */ null, CONTINUING, findings, /* left= */ null);
     }
 
     /** An event that belongs to no step. */

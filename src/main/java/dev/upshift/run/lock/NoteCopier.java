@@ -38,8 +38,8 @@ public final class NoteCopier {
         try {
             write(note);
         } catch (PortException e) {
-            boolean mayPass = e.kind() == PortException.Kind.UNAVAILABLE || e.kind() == PortException.Kind.CONFLICT;
-            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED || (mayPass && ++failures < MOST_TRIES)) {
+
+            if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED || (e.mayPass() && ++failures < MOST_TRIES)) {
                 throw e;
             }
             if (!note.brackets().isEmpty()) {

@@ -58,7 +58,6 @@ import dev.upshift.run.step.offline.ScaleDownHandler;
 import dev.upshift.run.step.offline.ScaleUpHandler;
 import dev.upshift.run.step.temporary.TemporaryChangeHandlers;
 import dev.upshift.run.step.temporary.UnrecordedChanges;
-import dev.upshift.run.step.terraform.ExpectedTerraformChange;
 import dev.upshift.run.step.terraform.TerraformHandler;
 import dev.upshift.run.step.verify.HookHandler;
 import dev.upshift.run.step.verify.ManualStepHandler;
@@ -127,16 +126,12 @@ public final class Handlers {
 
         @Override
         public Handler upgradeControlPlane(Action.UpgradeControlPlane action) {
-            return throughTerraformIfPlanned(
-                    new ControlPlaneHandler(context, action.to(), action.force()),
-                    ExpectedTerraformChange.ofControlPlane(action.to(), action.force()));
+            return throughTerraformIfPlanned(new ControlPlaneHandler(context, action.to(), action.force()));
         }
 
         @Override
         public Handler rollBackControlPlane(Action.RollBackControlPlane action) {
-            return throughTerraformIfPlanned(
-                    new ControlPlaneHandler(context, action.to(), action.force()),
-                    ExpectedTerraformChange.ofControlPlane(action.to(), action.force()));
+            return throughTerraformIfPlanned(new ControlPlaneHandler(context, action.to(), action.force()));
         }
 
         @Override
@@ -178,8 +173,7 @@ public final class Handlers {
 
         @Override
         public Handler updateAddon(Action.UpdateAddon action) {
-            return throughTerraformIfPlanned(
-                    new AddonUpdateHandler(context, action), ExpectedTerraformChange.ofAddon(action));
+            return throughTerraformIfPlanned(new AddonUpdateHandler(context, action));
         }
 
         @Override
@@ -189,8 +183,7 @@ public final class Handlers {
 
         @Override
         public Handler rollNodegroup(Action.RollNodegroup action) {
-            return throughTerraformIfPlanned(
-                    new NodegroupHandler(context, action), ExpectedTerraformChange.ofNodegroup(action));
+            return throughTerraformIfPlanned(new NodegroupHandler(context, action));
         }
 
         @Override
@@ -250,7 +243,7 @@ public final class Handlers {
 
         @Override
         public Handler deleteFargateProfile(MigrationAction.DeleteFargateProfile action) {
-            return new ProfileDeletionHandler(context, action.name());
+            return new ProfileDeletionHandler(context, action);
         }
 
         @Override
@@ -282,7 +275,7 @@ public final class Handlers {
 
         @Override
         public Handler deleteNodegroup(MigrationAction.DeleteNodegroup action) {
-            return new GroupDeletionHandler(context, action.name());
+            return new GroupDeletionHandler(context, action);
         }
 
         @Override
@@ -352,10 +345,10 @@ public final class Handlers {
             return () -> Cordons.remove(context, context.live().nodesOfPool(action.nodePool()));
         }
 
-        private Handler throughTerraformIfPlanned(VersionHandler direct, ExpectedTerraformChange change) {
+        private Handler throughTerraformIfPlanned(VersionHandler direct) {
             TerraformPort terraform = context.ports().terraform();
             return context.step().goesThroughTerraform() && terraform != null
-                    ? new TerraformHandler(context, direct, change, terraform, terraformTurn)
+                    ? new TerraformHandler(context, direct, terraform, terraformTurn)
                     : direct;
         }
     }

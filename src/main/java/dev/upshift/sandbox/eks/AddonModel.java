@@ -62,7 +62,9 @@ final class AddonModel {
         // On creation, PRESERVE is accepted and acts like NONE.
         EksPort.Conflicts conflicts =
                 request.conflicts() == EksPort.Conflicts.OVERWRITE ? request.conflicts() : EksPort.Conflicts.NONE;
-        account.addonJobs.put(name, new EksState.AddonJob(null, wanted, conflicts, account.now, false));
+        account.addonJobs.put(
+                name,
+                new EksState.AddonJob(/* updateId= */ null, wanted, conflicts, account.now, /* installed= */ false));
         store(wanted, Status.CREATING, List.of());
         return name;
     }

@@ -51,11 +51,11 @@ final class ClusterFactory {
                 Status.ACTIVE,
                 blueprint.subnets().stream().map(Subnet::id).toList(),
                 List.of(),
-                true,
+                /* extendedSupport= */ true,
                 has(blueprint, Compute.AUTO_MODE),
                 has(blueprint, Compute.HYBRID),
                 blueprint.tags(),
-                false);
+                /* ipv6= */ false);
         Snapshot.Capacity capacity =
                 new Snapshot.Capacity(subnetsBeforeLaunches(blueprint), List.of(), blueprint.quotas());
         return new EksState(
@@ -84,7 +84,8 @@ final class ClusterFactory {
                 schemas.addAll(offering.schemas());
             }
         }
-        return new Snapshot.Offerings(Catalog.bundled().calendar().clusterVersions(), versions, schemas, List.of());
+        return new Snapshot.Offerings(
+                Catalog.bundled().calendar().clusterVersions(), versions, schemas, List.of(), List.of());
     }
 
     static void populate(Blueprint blueprint, Account account, Machines machines, NodegroupModel groups) {
@@ -132,8 +133,8 @@ final class ClusterFactory {
         if (name != null) {
             List<SelfManagedGroup.Member> members =
                     ids.stream().map(id -> new SelfManagedGroup.Member(id, 1L)).toList();
-            SelfManagedGroup group =
-                    new SelfManagedGroup(name, new Nodegroup.Scaling(1, nodes.count(), nodes.count()), "1", members);
+            SelfManagedGroup group = new SelfManagedGroup(
+                    name, new Nodegroup.Scaling(1, nodes.count(), nodes.count()), "1", members, List.of());
             account.fleets.put(name, new AccountResources.Fleet(group, Blueprint.NODE_ROLE, made.get(0), Map.of()));
         } else if (nodes.set().compute() == Compute.SELF_MANAGED || nodes.set().compute() == Compute.KARPENTER) {
             ids.forEach(id -> account.looseMachines.add(new Machine(id, Blueprint.NODE_ROLE, null)));

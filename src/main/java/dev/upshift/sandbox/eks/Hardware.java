@@ -100,8 +100,8 @@ final class Hardware {
         return new Node(
                 name,
                 kubelet,
-                true,
-                false,
+                /* ready= */ true,
+                /* cordoned= */ false,
                 now,
                 Map.copyOf(all),
                 taints,

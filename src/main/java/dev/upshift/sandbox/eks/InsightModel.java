@@ -20,12 +20,7 @@ import java.util.Set;
 import java.util.UUID;
 
 /** Simulates EKS upgrade insights. They change only when they are refreshed, and cover only the next minor version. */
-final class InsightModel {
-    private final Account account;
-
-    InsightModel(Account account) {
-        this.account = account;
-    }
+record InsightModel(Account account) {
 
     InsightsRefresh startRefresh() {
         if (account.refresh == null || !isBusy()) {

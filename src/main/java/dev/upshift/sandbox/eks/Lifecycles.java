@@ -11,7 +11,6 @@ import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
 import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.aws.ec2.TrafficSource;
-import dev.upshift.port.EksPort;
 import dev.upshift.port.PortException;
 import dev.upshift.sandbox.spec.Blueprint;
 import dev.upshift.sandbox.spec.Fault;
@@ -89,12 +88,7 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
                 .ifPresent(type -> {
                     throw AwsRefusals.invalid("The following supplied instance types do not exist: " + type);
                 });
-        boolean custom = asked.amiType().isCustom();
-        Instance.Launch launch = groups.launchFor(
-                asked,
-                new EksPort.NodegroupVersionRequest(
-                        name, custom ? null : asked.version(), custom ? null : asked.releaseVersion(), null, false),
-                asked.launchTemplate());
+        Instance.Launch launch = groups.firstLaunchOf(asked);
         groups.store(asked.withStatus(Status.CREATING, asked.scaling(), List.of()), launch, asked.updateConfig());
         account.groupDetails.put(name, detail.named(name));
         account.nodegroups.keySet().forEach(machines::adoptPools);

@@ -25,21 +25,13 @@ import org.jspecify.annotations.Nullable;
  * Simulates how EKS describes managed node groups, and which updates it accepts. {@link NodegroupUpdateModel} carries
  * out an update.
  */
-final class NodegroupModel {
+record NodegroupModel(Account account, Machines machines) {
     private static final List<String> ISSUES_THAT_ALLOW_UPDATES = List.of(
             "AsgInstanceLaunchFailures",
             "InstanceLimitExceeded",
             "InsufficientFreeAddresses",
             "ClusterUnreachable",
             "Ec2LaunchTemplateVersionMismatch");
-
-    private final Account account;
-    private final Machines machines;
-
-    NodegroupModel(Account account, Machines machines) {
-        this.account = account;
-        this.machines = machines;
-    }
 
     /** A group's sizes are raised for as long as it has more instances than were asked for. */
     Optional<Nodegroup> describe(String name) {
@@ -65,7 +57,16 @@ final class NodegroupModel {
             throw AwsRefusals.invalid("Nodegroup health has issues other than " + ISSUES_THAT_ALLOW_UPDATES);
         }
         Nodegroup.Template template = templateFor(group, request.launchTemplate());
-        Instance.Launch launch = launchFor(group, request, template);
+        if (group.amiType().isCustom() && (request.version() != null || request.releaseVersion() != null)) {
+            throw AwsRefusals.invalid("You cannot specify the version or the release version with a custom AMI");
+        }
+        Instance.Launch launch = group.amiType().isCustom()
+                ? customLaunch(template)
+                : eksLaunch(
+                        group,
+                        requireNonNullElse(request.version(), account.cluster.version()),
+                        request.releaseVersion(),
+                        template);
         Update.Params params = new Update.Params(
                 group.amiType().isCustom() ? null : launch.kubelet(),
                 launch.release(),
@@ -192,15 +193,20 @@ final class NodegroupModel {
         }
     }
 
-    Instance.Launch launchFor(
-            Nodegroup group, EksPort.NodegroupVersionRequest request, Nodegroup.@Nullable Template template) {
-        return group.amiType().isCustom() ? customLaunch(request, template) : eksLaunch(group, request, template);
+    /** What a new node group launches. */
+    Instance.Launch firstLaunchOf(Nodegroup group) {
+        return group.amiType().isCustom()
+                ? customLaunch(group.launchTemplate())
+                : eksLaunch(group, group.version(), group.releaseVersion(), group.launchTemplate());
     }
 
     private Instance.Launch eksLaunch(
-            Nodegroup group, EksPort.NodegroupVersionRequest request, Nodegroup.@Nullable Template template) {
+            Nodegroup group,
+            KubeVersion version,
+            @Nullable String askedRelease,
+            Nodegroup.@Nullable Template template) {
         KubeVersion cluster = account.cluster.version();
-        KubeVersion version = requireNonNullElse(request.version(), cluster);
+
         boolean stepsBack =
                 version.equals(cluster.previous()) && group.version().equals(cluster);
         if (!version.equals(cluster) && !version.equals(group.version()) && !stepsBack) {
@@ -211,18 +217,14 @@ final class NodegroupModel {
         String newest = recommendedRelease(group.amiType(), version)
                 .orElseThrow(
                         () -> AwsRefusals.invalid("AMI type " + group.amiType() + " is not available for " + version));
-        String release = requireNonNullElse(request.releaseVersion(), newest);
+        String release = requireNonNullElse(askedRelease, newest);
         if (!release.equals(newest) && !release.startsWith(version + ".")) {
             throw AwsRefusals.invalid("Requested release version " + release + " is not valid for " + version);
         }
         return new Instance.Launch(version, release, template);
     }
 
-    private Instance.Launch customLaunch(
-            EksPort.NodegroupVersionRequest request, Nodegroup.@Nullable Template template) {
-        if (request.version() != null || request.releaseVersion() != null) {
-            throw AwsRefusals.invalid("You cannot specify the version or the release version with a custom AMI");
-        }
+    private Instance.Launch customLaunch(Nodegroup.@Nullable Template template) {
         String ami = machines.templateVersion(template)
                 .map(LaunchTemplateVersion::imageId)
                 .orElseThrow(() -> AwsRefusals.invalid("The launch template version has no AMI"));
@@ -260,5 +262,35 @@ final class NodegroupModel {
         account.nodegroups.put(
                 group.name(),
                 group.withConfig(sizes, config).withLaunch(launch.kubelet(), launch.release(), launch.template()));
+    }
+
+    /**
+     * Simulates Auto Scaling as it brings a node group to its desired size. This continues after EKS reports the update as
+     * successful.
+     */
+    private record Resizing(Account account, Machines machines, Nodegroup group) {
+
+        /** True once there is nothing left to do. */
+        boolean advance() {
+            int desired = group.scaling().desired();
+            machines.staying(group.name()).stream().skip(desired).forEach(machines::drain);
+            for (Instance instance : machines.of(group.name())) {
+                if (instance.stage() == Instance.Stage.BOOTING) {
+                    machines.joinIfBooted(instance);
+                } else if (instance.isLeaving()
+                        && (account.fleet.evictPods(instance.name(), false).isEmpty()
+                                || account.hasPassed(Timing.LIFECYCLE_HOOK, instance.since()))) {
+                    machines.terminate(instance);
+                }
+            }
+            int staying = machines.staying(group.name()).size();
+            while (staying < desired
+                    && machines.tryLaunch(group, NodegroupModel.launchOf(group)).isEmpty()) {
+                staying++;
+            }
+            List<Instance> instances = machines.of(group.name());
+            return instances.size() == desired
+                    && instances.stream().allMatch(instance -> instance.stage() == Instance.Stage.RUNNING);
+        }
     }
 }

@@ -14,13 +14,4 @@ public record Contents(
         List<DisruptionBudget> budgets,
         List<VolumeClaim> claims,
         List<LoadBalancer> loadBalancers,
-        Extras extras) {
-    public Contents(
-            List<Workload> workloads,
-            List<Pod> pods,
-            List<DisruptionBudget> budgets,
-            List<VolumeClaim> claims,
-            List<LoadBalancer> loadBalancers) {
-        this(workloads, pods, budgets, claims, loadBalancers, Extras.NONE);
-    }
-}
+        Extras extras) {}

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.EniConfig;
 import dev.upshift.model.kube.Service;
+import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.model.snapshot.SnapshotDetails;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,18 +20,16 @@ public record Extras(
         boolean fargateLogging,
         List<String> mappedRoles,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<EniConfig> eniConfigs) {
-    public static final Extras NONE = new Extras(List.of(), List.of(), false, List.of());
+    public static final Extras NONE = new Extras(List.of(), List.of(), false, List.of(), List.of());
 
-    public Extras(List<CronJob> cronJobs, List<Service> services, boolean fargateLogging, List<String> mappedRoles) {
-        this(cronJobs, services, fargateLogging, mappedRoles, List.of());
-    }
-
-    public static Extras of(SnapshotDetails seen) {
-        return new Extras(seen.cronJobs(), seen.services(), seen.fargateLogging(), seen.mappedRoles());
-    }
-
-    public Extras withEniConfigs(List<EniConfig> configs) {
-        return new Extras(cronJobs, services, fargateLogging, mappedRoles, configs);
+    public static Extras of(Snapshot snapshot) {
+        SnapshotDetails seen = snapshot.detailsOrUnknown();
+        return new Extras(
+                seen.cronJobs(),
+                seen.services(),
+                seen.fargateLogging(),
+                seen.mappedRoles(),
+                snapshot.capacity().eniConfigs());
     }
 
     public Extras plus(Extras more) {

@@ -43,7 +43,17 @@ public final class NewObjects {
         String namespace = requireNonNull(ref.namespace());
         Workload.Replicas count = new Workload.Replicas(replicas, 0, 0);
         return new Workload(
-                kind, namespace, ref.name(), owner, selector, podLabels, template, rollout, count, null, null);
+                kind,
+                namespace,
+                ref.name(),
+                owner,
+                selector,
+                podLabels,
+                template,
+                rollout,
+                count,
+                /* restartMark= */ null,
+                /* leftFargate= */ null);
     }
 
     /** A pod template with one container, and no volumes, ports or placement rules. */
@@ -70,15 +80,15 @@ public final class NewObjects {
                 name,
                 Owner.UPSHIFT,
                 nodeClass,
-                true,
-                true,
+                /* namesClassFully= */ true,
+                /* ready= */ true,
                 asks,
                 List.of(),
-                null,
-                null,
-                null,
+                /* cpuLimit= */ null,
+                /* terminationGracePeriod= */ null,
+                /* replicas= */ null,
                 List.of(),
-                null,
+                /* problem= */ null,
                 List.of());
     }
 }

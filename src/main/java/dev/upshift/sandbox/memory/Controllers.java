@@ -215,7 +215,7 @@ final class Controllers {
     private static StoredPod newPod(StoredWorkload stored, String name, PodSpec spec) {
         Workload workload = stored.workload();
         Pod pod = Pod.pending(workload.namespace(), name, workload.podLabels(), workload.ref(), spec);
-        return new StoredPod(pod, stored.revision(), null, null);
+        return StoredPod.atRest(pod, stored.revision());
     }
 
     private static boolean hasCrashingPod(StoredWorkload stored, List<StoredPod> active) {

@@ -11,19 +11,12 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Simulates PodDisruptionBudgets and the Eviction API. */
-final class Evictions {
-    private final Store store;
-    private final Controllers controllers;
+record Evictions(Store store, Controllers controllers) {
 
     private record Tally(int expected, int healthy, int wanted) {
         int allowed() {
             return expected == 0 ? 0 : Math.max(0, healthy - wanted);
         }
-    }
-
-    Evictions(Store store, Controllers controllers) {
-        this.store = store;
-        this.controllers = controllers;
     }
 
     DisruptionBudget withStatus(DisruptionBudget budget) {

@@ -117,8 +117,7 @@ public record FleetState(
                 List.of(),
                 null,
                 Map.of(),
-                Extras.of(snapshot.detailsOrUnknown())
-                        .withEniConfigs(snapshot.capacity().eniConfigs()),
+                Extras.of(snapshot),
                 Installs.of(snapshot.detailsOrUnknown().controllersOrNone()),
                 Map.of());
     }

@@ -2,7 +2,6 @@ package dev.upshift.sandbox.memory;
 
 import dev.upshift.catalog.Catalog;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.aws.FargateProfile;
@@ -369,8 +368,7 @@ public final class MemoryFleet implements NodeFleet {
 
     private List<StoredPod> evictableOn(String node) {
         return store.pods.on(node).stream()
-                .filter(stored -> !stored.pod().isControlledBy(ObjectKind.DAEMON_SET)
-                        && !stored.pod().isControlledBy(ObjectKind.NODE))
+                .filter(stored -> !stored.pod().staysWithNode())
                 .toList();
     }
 

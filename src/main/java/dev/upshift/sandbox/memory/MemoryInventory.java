@@ -14,12 +14,7 @@ import java.util.stream.Collectors;
  * The in-memory cluster's inventory. A snapshot has the history of a Helm release only if it installs a known
  * component, so the history of any other begins with the revision that the inventory lists.
  */
-public final class MemoryInventory {
-    private final Store store;
-
-    MemoryInventory(Store store) {
-        this.store = store;
-    }
+public record MemoryInventory(Store store) {
 
     /** Apart from Helm's releases, it is not known which part a thing came from. The part that every gate reads has them. */
     Inventory read(Inventory.Part part) {

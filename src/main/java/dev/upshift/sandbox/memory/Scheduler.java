@@ -29,17 +29,11 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Places pods: on Fargate where a profile says so, otherwise where they fit, spread over the nodes. */
-final class Scheduler {
+record Scheduler(Store store) {
     private static final Resources FARGATE_SIZE = new Resources(2000, 4L << 30, 0);
 
     /** Once kube-scheduler has found this many nodes that fit, it may stop looking. */
     private static final int SMALLEST_SAMPLE = 100;
-
-    private final Store store;
-
-    Scheduler(Store store) {
-        this.store = store;
-    }
 
     /** The parts of a pod's spec that decide which nodes it can run on, regardless of the other pods there. */
     private record NodeRequirements(List<LabelSelector> nodeTerms, List<Toleration> tolerations) {}
@@ -50,7 +44,7 @@ final class Scheduler {
             Optional<String> profile = profileFor(waiting.pod());
             if (profile.isPresent()) {
                 Duration boot = Duration.between(store.now, store.after(Timing.NODE_BOOT));
-                store.pods.put(waiting.onProfile(profile.get())
+                store.pods.put(waiting.labelled(FargateProfile.POD_LABEL, profile.get())
                         .placedOn(
                                 addFargateNode(), store.after(Timing.POD_START).plus(boot)));
             } else {
@@ -89,8 +83,8 @@ final class Scheduler {
                 new Node(
                         name,
                         store.fargate.kubelet(),
-                        true,
-                        false,
+                        /* ready= */ true,
+                        /* cordoned= */ false,
                         store.now,
                         labels,
                         taints,
@@ -98,7 +92,7 @@ final class Scheduler {
                         1,
                         "Minimal",
                         "containerd://1.7.27",
-                        null));
+                        /* instanceId= */ null));
         return name;
     }
 

@@ -28,8 +28,7 @@ record StoredPod(
         if (like.node() != null) {
             labels.remove(FargateProfile.POD_LABEL);
         }
-        return new StoredPod(
-                Pod.pending(like.namespace(), name, labels, like.controller(), like.spec()), revision, null, null);
+        return atRest(Pod.pending(like.namespace(), name, labels, like.controller(), like.spec()), revision);
     }
 
     /** Sorts by namespace first. */
@@ -47,10 +46,6 @@ record StoredPod(
         return new StoredPod(pod, revision, time, crashingSince);
     }
 
-    StoredPod onProfile(String profile) {
-        return labelled(FargateProfile.POD_LABEL, profile);
-    }
-
     StoredPod labelled(String key, String value) {
         Map<String, String> labels = new TreeMap<>(pod.labels());
         labels.put(key, value);
@@ -65,8 +60,9 @@ record StoredPod(
     }
 
     StoredPod unschedulable() {
-        return new StoredPod(
-                with(null, Pod.Phase.PENDING, false, "Unschedulable", pod.restarts()), revision, null, null);
+        return atRest(
+                with(/* node= */ null, Pod.Phase.PENDING, /* terminating= */ false, "Unschedulable", pod.restarts()),
+                revision);
     }
 
     StoredPod placedOn(String node, Instant startedAt) {
@@ -75,7 +71,9 @@ record StoredPod(
     }
 
     StoredPod running(Instant now) {
-        return new StoredPod(with(pod.node(), Pod.Phase.RUNNING, false, null, restartsAt(now)), revision, null, null);
+        return atRest(
+                with(pod.node(), Pod.Phase.RUNNING, /* terminating= */ false, /* waiting= */ null, restartsAt(now)),
+                revision);
     }
 
     StoredPod crashing(Instant now) {
@@ -87,7 +85,11 @@ record StoredPod(
     }
 
     StoredPod terminating(Instant now, Instant goneAt) {
-        return new StoredPod(with(pod.node(), pod.phase(), true, null, restartsAt(now)), revision, goneAt, null);
+        return new StoredPod(
+                with(pod.node(), pod.phase(), /* terminating= */ true, /* waiting= */ null, restartsAt(now)),
+                revision,
+                goneAt,
+                null);
     }
 
     private int restartsAt(Instant now) {
@@ -110,5 +112,10 @@ record StoredPod(
                 waiting,
                 pod.spec(),
                 restarts);
+    }
+
+    /** A pod that is not crashing, and for which nothing is due. */
+    static StoredPod atRest(Pod pod, int revision) {
+        return new StoredPod(pod, revision, null, null);
     }
 }

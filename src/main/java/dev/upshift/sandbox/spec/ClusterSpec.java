@@ -193,7 +193,7 @@ public final class ClusterSpec {
 
     /** Adds a bound PVC, tied to a zone if one is given. */
     public ClusterSpec claim(String namespace, String claim, @Nullable String zone) {
-        claims.add(new VolumeClaim(namespace, claim, true, zone, null));
+        claims.add(VolumeClaim.boundIn(zone, namespace, claim));
         return this;
     }
 
@@ -204,6 +204,7 @@ public final class ClusterSpec {
                 List.of(),
                 List.of(new Service(namespace, service, Map.of("app", service), List.of())),
                 false,
+                List.of(),
                 List.of()));
     }
 

@@ -67,7 +67,13 @@ public final class ControllerSpec {
         return with(
                 NewObjects.nodePool(pool, pool, List.of())
                         .with(List.of(budgets), Json.MAPPER.getNodeFactory().numberNode(1000)),
-                new NodeClass(pool, Owner.UPSHIFT, true, latest, false, false));
+                new NodeClass(
+                        pool,
+                        Owner.UPSHIFT,
+                        /* ready= */ true,
+                        latest,
+                        /* raid0= */ false,
+                        /* usesPlacementGroup= */ false));
     }
 
     public ControllerSpec with(NodePool pool, NodeClass nodeClass) {
@@ -106,7 +112,13 @@ public final class ControllerSpec {
                         .toList(),
                 all.stream()
                         .flatMap(spec -> spec.crds.stream())
-                        .map(crd -> new Crd(crd, Owner.UPSHIFT, null, List.of("v1"), false, null))
+                        .map(crd -> new Crd(
+                                crd,
+                                Owner.UPSHIFT,
+                                /* release= */ null,
+                                List.of("v1"),
+                                /* convertsByWebhook= */ false,
+                                /* version= */ null))
                         .toList(),
                 all.stream().flatMap(spec -> spec.pools.stream()).toList(),
                 all.stream().flatMap(spec -> spec.classes.stream()).toList(),

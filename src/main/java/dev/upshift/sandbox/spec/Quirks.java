@@ -35,8 +35,4 @@ public record Quirks(Set<Quirk> on, int throttleEvery) {
         List.of(quirks).forEach(changed::remove);
         return new Quirks(changed, throttleEvery);
     }
-
-    public Quirks throttlingEvery(int calls) {
-        return new Quirks(on, calls);
-    }
 }

@@ -10,9 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param amiReleases the AMI releases of managed node groups that work; if there are none, only the kubelet matters
  */
 public record WorkingNodes(KubeVersion newestKubelet, List<String> amiReleases) {
-    public static WorkingNodes upTo(KubeVersion newestKubelet) {
-        return new WorkingNodes(newestKubelet, List.of());
-    }
 
     /** @param amiRelease missing for a node that the sandbox did not launch for a managed node group */
     public boolean include(KubeVersion kubelet, @Nullable String amiRelease) {

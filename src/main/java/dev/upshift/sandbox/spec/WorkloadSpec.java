@@ -209,12 +209,8 @@ public final class WorkloadSpec {
 
     List<VolumeClaim> toClaims(List<Subnet> subnets) {
         return IntStream.range(0, zonalVolumes ? replicas : 0)
-                .mapToObj(ordinal -> new VolumeClaim(
-                        namespace,
-                        "data-" + name + "-" + ordinal,
-                        true,
-                        subnets.get(ordinal % subnets.size()).zone(),
-                        null))
+                .mapToObj(ordinal -> VolumeClaim.boundIn(
+                        subnets.get(ordinal % subnets.size()).zone(), namespace, "data-" + name + "-" + ordinal))
                 .toList();
     }
 

@@ -383,7 +383,14 @@ class PermissionCheckTest {
                 Catalog.bundled(),
                 LocalDate.parse("2026-12-01"));
         RunOptions slowPolls = new RunOptions(
-                RunOptions.Extent.ALL_STAGES, null, null, null, Duration.ofMinutes(1), Duration.ofMinutes(10), "test");
+                RunOptions.Extent.ALL_STAGES,
+                null,
+                null,
+                null,
+                Duration.ofMinutes(1),
+                Duration.ofMinutes(10),
+                "test",
+                /* ignoresWindows= */ false);
         return new Executor(run, slowPolls).apply(event -> {}, () -> false);
     }
 

@@ -163,7 +163,8 @@ class AnnouncerTest {
                 huge,
                 Collections.nCopies(
                         100, Finding.blocker(RuleId.TEMPORARY_CHANGE).saying(huge, "Fix it.")),
-                new LeftBehind(Collections.nCopies(100, new LeftBehind.Change(huge, true)), "upshift apply --abandon"));
+                new LeftBehind(Collections.nCopies(100, new LeftBehind.Change(huge, true)), "upshift apply --abandon"),
+                List.of());
         Notification failure = Notification.failed(
                 new Scope("<!here>\n", null, false, null, null, null, null, null, null), problem, RESUME);
 

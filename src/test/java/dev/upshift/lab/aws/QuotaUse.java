@@ -40,7 +40,7 @@ record QuotaUse(QuotasPort quotas) {
     static Optional<InstanceType> madeUpType(String name) {
         return Optional.of(MADE_UP_TYPE.matcher(name))
                 .filter(Matcher::matches)
-                .map(match -> new InstanceType(name, Integer.parseInt(match.group(1)), 1024, 0));
+                .map(match -> new InstanceType(name, Integer.parseInt(match.group(1)), 1024, 0, null));
     }
 
     private static Stream<Instance> instances(VcpuQuota quota) {

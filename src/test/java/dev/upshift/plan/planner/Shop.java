@@ -261,7 +261,8 @@ public final class Shop {
                         all.stream().map(build -> new AddonSchema(build.addon(), build.version(), Offers.schema()))),
                 ifRead(
                         Source.Type.AMI_RELEASES,
-                        versions.stream().map(each -> new AmiRelease(AL2023, each, each + ".9-20261026"))));
+                        versions.stream().map(each -> new AmiRelease(AL2023, each, each + ".9-20261026"))),
+                List.of());
     }
 
     private <T> List<T> ifRead(Source.Type type, Stream<T> items) {

@@ -273,7 +273,8 @@ class PromotionTest {
                 null,
                 all.pollInterval(),
                 all.lockDuration(),
-                all.holder()));
+                all.holder(),
+                /* ignoresWindows= */ false));
 
         assertThat(outcome.message()).contains("would not finish before the deadline", "/canary/choose-nodes");
         requireNothingLeft(trial);

@@ -94,7 +94,7 @@ health: {soak: 5m}
     }
 
     public static void crashOnNewNodes(Trial trial, ObjectRef workload) {
-        trial.sandbox.fleet().setWorkingNodes(workload, WorkingNodes.upTo(OLD));
+        trial.sandbox.fleet().setWorkingNodes(workload, new WorkingNodes(OLD, List.of()));
     }
 
     /** The ID of the first step that ends so. */
@@ -109,7 +109,14 @@ health: {soak: 5m}
     public static Outcome applyUntil(Trial trial, String ending) {
         RunOptions all = trial.options(RunOptions.Extent.ALL_STAGES);
         return trial.apply(new RunOptions(
-                all.extent(), step(trial, ending), null, null, all.pollInterval(), all.lockDuration(), all.holder()));
+                all.extent(),
+                step(trial, ending),
+                null,
+                null,
+                all.pollInterval(),
+                all.lockDuration(),
+                all.holder(),
+                /* ignoresWindows= */ false));
     }
 
     /** Does the work once, in the first poll after the step has started. */

@@ -88,7 +88,7 @@ class UndoTest {
         Sandbox sandbox = Sandbox.of(shop());
         Operator operator = new Operator(sandbox, folder);
         operator.plan("upgrade --to 1.36 --canary 1");
-        sandbox.fleet().setWorkingNodes(WEB, WorkingNodes.upTo(OLD));
+        sandbox.fleet().setWorkingNodes(WEB, new WorkingNodes(OLD, List.of()));
 
         assertThat(operator.apply(3, ""))
                 .contains("Upshift is undoing it.", "Upshift has undone it.", "upshift plan rollback --save")

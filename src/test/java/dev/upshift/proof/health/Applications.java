@@ -20,6 +20,7 @@ import dev.upshift.proof.monitor.Interceptor;
 import dev.upshift.run.journal.RunEvent;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.Contents;
+import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import dev.upshift.sandbox.spec.Timing;
@@ -62,7 +63,7 @@ final class Applications {
     }
 
     static void crashOnNewNodes(Sandbox sandbox, ObjectRef workload) {
-        sandbox.fleet().setWorkingNodes(workload, WorkingNodes.upTo(OLD));
+        sandbox.fleet().setWorkingNodes(workload, new WorkingNodes(OLD, List.of()));
     }
 
     static void deploy(Sandbox sandbox, WorkloadSpec spec) {
@@ -71,7 +72,7 @@ final class Applications {
         List<Workload> added = elsewhere.ports().kube().workloads().stream()
                 .filter(workload -> workload.namespace().equals("shop"))
                 .toList();
-        sandbox.fleet().deploy(new Contents(added, List.of(), List.of(), List.of(), List.of()));
+        sandbox.fleet().deploy(new Contents(added, List.of(), List.of(), List.of(), List.of(), Extras.NONE));
         sandbox.sleep(Duration.ofMinutes(1));
     }
 

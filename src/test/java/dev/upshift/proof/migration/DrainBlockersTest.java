@@ -140,7 +140,7 @@ class DrainBlockersTest {
                 .with(GroupSpec.named("new").role("arn:aws:iam::111122223333:role/other"))));
         trial.sandbox
                 .fleet()
-                .deploy(shop().with(new Extras(List.of(), List.of(), false, List.of(role)))
+                .deploy(shop().with(new Extras(List.of(), List.of(), false, List.of(role), List.of()))
                         .build()
                         .contents());
         return trial;

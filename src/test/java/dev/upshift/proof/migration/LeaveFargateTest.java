@@ -72,6 +72,7 @@ public class LeaveFargateTest {
                         List.of(WorkloadSpec.deployment("shop", "report").asCronJob()),
                         List.of(new Service("shop", "web", Map.of("app", "web"), List.of("arn:targets/web"))),
                         true,
+                        List.of(),
                         List.of()));
     }
 

@@ -269,7 +269,7 @@ public class RetireTest {
     @Test
     void keepsARoleInAwsAuthThatOtherNodesUse() {
         Function<String, Sandbox> withOtherGroupAs = role -> Sandbox.of(shop().selfManagedNodes(1, "1.34")
-                .with(new Extras(List.of(), List.of(), false, List.of(Blueprint.NODE_ROLE)))
+                .with(new Extras(List.of(), List.of(), false, List.of(Blueprint.NODE_ROLE), List.of()))
                 .with(GroupSpec.named("old"))
                 .with(GroupSpec.named("new").role(role)));
 

@@ -146,7 +146,7 @@ class PatchingTest {
                 read.target(),
                 read.eks(),
                 new Snapshot.Offerings(
-                        offered.clusterVersions(), offered.addonBuilds(), offered.addonSchemas(), List.of()),
+                        offered.clusterVersions(), offered.addonBuilds(), offered.addonSchemas(), List.of(), List.of()),
                 read.capacity(),
                 read.kubernetes(),
                 read.inventory(),

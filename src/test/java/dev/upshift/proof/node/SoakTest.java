@@ -214,7 +214,8 @@ public class SoakTest {
                 null,
                 RunOptions.DEFAULT_POLL_INTERVAL,
                 RunOptions.DEFAULT_LOCK_DURATION,
-                "run");
+                "run",
+                /* ignoresWindows= */ false);
     }
 
     private static void markAfter(Duration elapsed, Set<String> hosts) {

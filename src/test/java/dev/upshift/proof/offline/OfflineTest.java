@@ -76,7 +76,15 @@ public class OfflineTest {
                 .workload(ObjectRef.of("Deployment", "shop", "web"))
                 .orElseThrow()
                 .selector();
-        inventory.add(new Inventory.Webhook(CONFIGURATION, "pods.policy.example", "shop", web, true, true));
+        inventory.add(new Inventory.Webhook(
+                CONFIGURATION,
+                "pods.policy.example",
+                "shop",
+                web,
+                true,
+                true,
+                /* optIn= */ false,
+                /* intercepts= */ null));
         sandbox.fleet().setInventory(inventory.build());
         return sandbox;
     }
@@ -297,6 +305,7 @@ public class OfflineTest {
                 null,
                 RunOptions.DEFAULT_POLL_INTERVAL,
                 RunOptions.DEFAULT_LOCK_DURATION,
-                "first");
+                "first",
+                /* ignoresWindows= */ false);
     }
 }

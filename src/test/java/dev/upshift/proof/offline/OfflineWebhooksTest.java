@@ -47,7 +47,9 @@ class OfflineWebhooksTest {
                         "apps",
                         LabelSelector.of(Map.of("app", "web")),
                         false,
-                        false)
+                        false,
+                        /* optIn= */ false,
+                        /* intercepts= */ null)
                 .intercepting(asked));
         sandbox.fleet().setInventory(inventory.build());
     }

@@ -100,7 +100,9 @@ class RollbackOfDamageTest {
                 "shop",
                 LabelSelector.of(Map.of("app", "web")),
                 true,
-                guardsItself));
+                guardsItself,
+                /* optIn= */ false,
+                /* intercepts= */ null));
         scene.sandbox.fleet().setInventory(inventory.build());
 
         assertThat(scene.planRollback(0)).contains("webhook-unavailable", "set its failurePolicy to Ignore");

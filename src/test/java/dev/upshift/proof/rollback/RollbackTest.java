@@ -103,7 +103,8 @@ public class RollbackTest {
                 new RunOptions.Supersede(""),
                 RunOptions.DEFAULT_POLL_INTERVAL,
                 RunOptions.DEFAULT_LOCK_DURATION,
-                "back"));
+                "back",
+                /* ignoresWindows= */ false));
 
         assertThat(back.world.controlPlane()).hasToString("1.35");
         assertThat(back.world.kubelets().values()).containsOnly(KubeVersion.parse("1.35"));

@@ -87,7 +87,7 @@ class HealthCrashSweepTest {
 
     /** Applies until the plan is finished, and fixes one cause after each stop. Gives the stops, with the node groups' versions. */
     private static List<String> play(Trial trial, KillSwitch kill) {
-        trial.sandbox.fleet().setWorkingNodes(WEB, WorkingNodes.upTo(FROM));
+        trial.sandbox.fleet().setWorkingNodes(WEB, new WorkingNodes(FROM, List.of()));
         List<String> stops = new ArrayList<>();
         for (int run = 0; run < MOST_RUNS; run++) {
             Interceptor killer = kill.killedAt().isEmpty() ? kill : Interceptor.Call::proceed;

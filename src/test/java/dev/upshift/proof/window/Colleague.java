@@ -14,6 +14,7 @@ import dev.upshift.proof.window.UserValues.Field;
 import dev.upshift.proof.window.UserValues.Setting;
 import dev.upshift.sandbox.Sandbox;
 import dev.upshift.sandbox.fleet.Contents;
+import dev.upshift.sandbox.fleet.Extras;
 import dev.upshift.sandbox.spec.BudgetSpec;
 import java.time.Duration;
 import java.util.List;
@@ -132,7 +133,7 @@ public final class Colleague {
         String allowed = random.nextBoolean() ? "0" : "1";
         DisruptionBudget pdb =
                 BudgetSpec.named("shop", "web").maxUnavailable(allowed).toBudget();
-        sandbox.fleet().deploy(new Contents(List.of(), List.of(), List.of(pdb), List.of(), List.of()));
+        sandbox.fleet().deploy(new Contents(List.of(), List.of(), List.of(pdb), List.of(), List.of(), Extras.NONE));
         cluster.note("a colleague gives web a PDB with maxUnavailable " + allowed);
     }
 }

@@ -74,7 +74,7 @@ final class WindowApplications implements AutoCloseable {
         if (trouble == Trouble.APP_BREAKS) {
             Optional<KubeVersion> newest = new ActualCluster(sandbox.ports())
                     .kubeletsUnder(WEB).stream().max(Comparator.naturalOrder());
-            newest.ifPresent(kubelet -> sandbox.fleet().setWorkingNodes(WEB, WorkingNodes.upTo(kubelet)));
+            newest.ifPresent(kubelet -> sandbox.fleet().setWorkingNodes(WEB, new WorkingNodes(kubelet, List.of())));
             return newest.map(kubelet -> trouble + " after " + kubelet);
         }
         Instant from = sandbox.now().plus(Duration.ofMinutes(Math.max(0, random.nextInt(60) - 10)));

@@ -15,8 +15,4 @@ public record InstanceType(
      * @param prefixes whether its interfaces can be given prefixes, as on Nitro and bare metal instances
      */
     public record Network(int interfaces, int addressesPerInterface, boolean prefixes) {}
-
-    public InstanceType(String name, int vcpus, long memoryMib, int gpus) {
-        this(name, vcpus, memoryMib, gpus, null);
-    }
 }

@@ -15,10 +15,6 @@ public record ScalingGroup(
         List<String> launchFailures,
         @Nullable Integer desiredCapacity) {
 
-    public ScalingGroup(String nodegroup, String name, List<Member> instances, List<String> launchFailures) {
-        this(nodegroup, name, instances, launchFailures, null);
-    }
-
     public record Member(String id, String zone, State state) {}
 
     public enum State {

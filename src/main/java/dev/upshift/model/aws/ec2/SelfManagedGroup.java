@@ -22,11 +22,6 @@ public record SelfManagedGroup(
         List<Member> instances,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> typesWithOwnTemplate) {
 
-    public SelfManagedGroup(
-            String name, Nodegroup.Scaling scaling, @Nullable String templateVersion, List<Member> instances) {
-        this(name, scaling, templateVersion, instances, List.of());
-    }
-
     public record Member(String id, @Nullable Long templateVersion) {
         public boolean isAt(long version) {
             return templateVersion != null && templateVersion == version;

@@ -20,17 +20,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Backs up an add-on before it is updated or adopted, and compares its settings with the backup afterwards. */
-final class AddonConfigGuard {
-
-    private final StepContext context;
-    private final String name;
-    private final List<String> acceptedLosses;
-
-    AddonConfigGuard(StepContext context, String name, List<String> acceptedLosses) {
-        this.context = context;
-        this.name = name;
-        this.acceptedLosses = acceptedLosses;
-    }
+record AddonConfigGuard(StepContext context, String name, List<String> acceptedLosses) {
 
     /** Empty for all but the default add-ons. */
     Optional<AddonInstall> install() {

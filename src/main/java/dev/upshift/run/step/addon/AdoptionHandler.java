@@ -30,12 +30,11 @@ import org.jspecify.annotations.Nullable;
 public final class AdoptionHandler extends ActionHandler<Action.AdoptAddon> {
     private final String name = action.name().addonName();
     private final TrackedUpdate retry;
-    private final AddonConfigGuard guard;
+    private final AddonConfigGuard guard = new AddonConfigGuard(context, name, action.loses());
     private boolean watchedCreation;
 
     public AdoptionHandler(StepContext context, Action.AdoptAddon action) {
         super(context, action);
-        guard = new AddonConfigGuard(context, name, action.loses());
         retry = new TrackedUpdate(
                 context,
                 UpdateSubject.addon(name),

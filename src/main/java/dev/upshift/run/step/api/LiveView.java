@@ -297,14 +297,7 @@ public final class LiveView implements WorkloadWatch.Source {
         if (snapshot.kubernetes().nodes().stream().noneMatch(node -> node.compute() == Compute.KARPENTER)) {
             return List.of();
         }
-        try {
-            return ports.karpenter().nodePools();
-        } catch (PortException e) {
-            if (e.permission().isEmpty()) {
-                throw e;
-            }
-            return List.of();
-        }
+        return PortException.ifPermitted(ports.karpenter()::nodePools).orElse(List.of());
     }
 
     public boolean mayDoWithout(Source source) {

@@ -12,15 +12,8 @@ public final class NodegroupSize {
 
     /** Never less than the running instances: EKS would terminate the others, ignoring PodDisruptionBudgets. */
     public static int of(Nodegroup group, StepContext context) {
-        Optional<ScalingGroup> real;
-        try {
-            real = context.ports().autoScaling().scalingGroup(group.name());
-        } catch (PortException e) {
-            if (e.kind() != PortException.Kind.DENIED) {
-                throw e;
-            }
-            real = Optional.empty();
-        }
+        Optional<ScalingGroup> real = PortException.unless(
+                PortException.Kind.DENIED, () -> context.ports().autoScaling().scalingGroup(group.name()));
         int reported = group.scaling().desired();
         return real.map(found ->
                         Math.max(Objects.requireNonNullElse(found.desiredCapacity(), reported), running(found)))

@@ -43,7 +43,7 @@ public final class CanaryRemovalHandler implements Handler {
         target = new DrainTarget.Temporary(name);
         drain = new DrainHandler(
                 context, new MigrationAction.DrainNodes(target, losses, List.of(), false), DrainHandler.Purpose.RESCUE);
-        deletion = new GroupDeletionHandler(context, name);
+        deletion = new GroupDeletionHandler(context, new MigrationAction.DeleteNodegroup(name));
     }
 
     /** A replacement is meant to stay, so it has no tag. The caller must know from a record that Upshift created it. */
@@ -85,8 +85,7 @@ public final class CanaryRemovalHandler implements Handler {
      * that make them crash. Such a pod serves nothing, so deleting it takes nothing away that the PDB protects.
      */
     private boolean isBroken(Pod pod) {
-        return pod.isActive()
-                && !pod.ready()
+        return pod.isUnready()
                 && !OperatedPods.runsToCompletion(pod, context.catalog().operators())
                 && !Drains.isUnacceptedLoss(pod, context.catalog(), losses);
     }

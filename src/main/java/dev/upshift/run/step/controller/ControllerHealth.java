@@ -83,7 +83,7 @@ final class ControllerHealth {
 
     Optional<String> unfinishedRollout() {
         List<Pod> unready = context.live().podsOf(action.workload()).stream()
-                .filter(pod -> pod.isActive() && !pod.ready())
+                .filter(Pod::isUnready)
                 .toList();
         if (!unready.isEmpty()) {
             return Optional.of("Not Ready: " + PodMessages.troubles(unready) + ".");

@@ -1,6 +1,7 @@
 package dev.upshift.run.step.controller;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.Findings;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Problem;
@@ -103,14 +104,10 @@ abstract class HelmHandler<A> extends ActionHandler<A> {
         Reproduction reproduction = new ReleaseComparison(context.ports()).of(history, next);
         List<Finding> findings = context.inspection()
                 .withIgnores(reproduction.finding(history.release()).stream().toList());
-        if (findings.stream().anyMatch(Finding::blocks)) {
-            throw new UpshiftException(new Problem(
-                    Reason.BLOCKED,
-                    "It is not safe to upgrade Helm release "
-                            + history.release().path() + ".",
-                    "Fix this, then apply the plan again.",
-                    findings));
-        }
+        Findings.requireNoBlockers(
+                findings,
+                "It is not safe to upgrade Helm release " + history.release().path() + ".",
+                "Fix this, then apply the plan again.");
         context.warn(findings);
         return reproduction.integers();
     }
@@ -135,12 +132,9 @@ abstract class HelmHandler<A> extends ActionHandler<A> {
                                         + ", and its next apply would undo an upgrade by Helm.",
                                 "If Terraform no longer manages the release, name helm as its owner in the settings."))
                 .toList();
-        if (!blockers.isEmpty()) {
-            throw new UpshiftException(new Problem(
-                    Reason.BLOCKED,
-                    "Terraform owns " + component + ", so Upshift does not upgrade it.",
-                    "Plan again, which makes the upgrade a manual step.",
-                    blockers));
-        }
+        Findings.requireNoBlockers(
+                blockers,
+                "Terraform owns " + component + ", so Upshift does not upgrade it.",
+                "Plan again, which makes the upgrade a manual step.");
     }
 }

@@ -42,17 +42,11 @@ public final class UpgradeRecorder {
     /** Whether {@link #write} has something to do. */
     public boolean isDue() {
         if (!settled) {
-            try {
-                settled = context.ports()
-                        .backups()
-                        .read(context.live().upgradeRecords().nextName(to))
-                        .isPresent();
-            } catch (PortException e) {
-                if (e.permission().isEmpty()) {
-                    throw e;
-                }
-                settled = true;
-            }
+            settled = PortException.ifPermitted(() -> context.ports()
+                            .backups()
+                            .read(context.live().upgradeRecords().nextName(to))
+                            .isPresent())
+                    .orElse(true);
         }
         return !settled;
     }

@@ -1,6 +1,5 @@
 package dev.upshift.run.step.karpenter;
 
-import dev.upshift.model.controller.NodePool;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
@@ -17,7 +16,7 @@ public final class DriftHoldHandler extends ActionHandler<ControllerChange.SetDr
     public StepState observe() {
         return context.live()
                 .nodePool(action.nodePool())
-                .filter(pool -> pool.budgets().contains(NodePool.Budget.HOLD) != action.held())
+                .filter(pool -> pool.isHeld() != action.held())
                 .map(pool -> context.toDo(
                         (action.held() ? "Holding" : "Releasing") + " the drift of " + pool.ref() + ".",
                         writers -> writers.karpenter().setBudgets(pool.name(), action.applyTo(pool.budgets()))))

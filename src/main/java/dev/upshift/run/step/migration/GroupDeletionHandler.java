@@ -12,9 +12,10 @@ import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.MigrationAction;
 import dev.upshift.policy.NodeRoles;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.Backup;
-import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StalePlan;
 import dev.upshift.run.step.api.StepContext;
@@ -30,24 +31,19 @@ import tools.jackson.databind.node.ObjectNode;
  * Deletes a managed node group, after checking again that this terminates no pod and removes no other node's access to
  * the cluster.
  */
-public final class GroupDeletionHandler implements Handler {
+public final class GroupDeletionHandler extends ActionHandler<MigrationAction.DeleteNodegroup> {
     /** EKS's lifecycle hook can hold an instance for 30 minutes. */
     private static final Duration LONGEST_DELETION = Duration.ofMinutes(45);
 
-    private final StepContext context;
-    private final String name;
-    private final WaitTimer toGo;
-    private final WaitTimer toServe;
-    private final GroupTraffic traffic;
+    private final String name = action.name();
+    private final WaitTimer toGo = context.timer(LONGEST_DELETION);
+    private final WaitTimer toServe = context.timer(Timeout.SETTLE);
+    private final GroupTraffic traffic = new GroupTraffic(context, name);
     private boolean sent;
     private boolean sawDeleting;
 
-    public GroupDeletionHandler(StepContext context, String name) {
-        this.context = context;
-        this.name = name;
-        toGo = context.timer(LONGEST_DELETION);
-        toServe = context.timer(Timeout.SETTLE);
-        traffic = new GroupTraffic(context, name);
+    public GroupDeletionHandler(StepContext context, MigrationAction.DeleteNodegroup action) {
+        super(context, action);
     }
 
     @Override

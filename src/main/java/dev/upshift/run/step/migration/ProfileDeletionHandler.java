@@ -5,8 +5,9 @@ import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Status;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.settings.Timeout;
+import dev.upshift.plan.MigrationAction;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.Backup;
-import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -17,22 +18,17 @@ import java.util.List;
 import java.util.Optional;
 
 /** Deletes a Fargate profile when nothing is left on it. EKS deletes only one at a time. */
-public final class ProfileDeletionHandler implements Handler {
+public final class ProfileDeletionHandler extends ActionHandler<MigrationAction.DeleteFargateProfile> {
     private static final Duration LONGEST_DELETION = Duration.ofMinutes(45);
 
-    private final StepContext context;
-    private final String name;
-    private final WaitTimer toEmpty;
-    private final WaitTimer forOthers;
-    private final WaitTimer toGo;
+    private final String name = action.name();
+    private final WaitTimer toEmpty = context.timer(Timeout.GATE);
+    private final WaitTimer forOthers = context.timer(Timeout.BUSY);
+    private final WaitTimer toGo = context.timer(LONGEST_DELETION);
     private boolean sent;
 
-    public ProfileDeletionHandler(StepContext context, String name) {
-        this.context = context;
-        this.name = name;
-        toEmpty = context.timer(Timeout.GATE);
-        forOthers = context.timer(Timeout.BUSY);
-        toGo = context.timer(LONGEST_DELETION);
+    public ProfileDeletionHandler(StepContext context, MigrationAction.DeleteFargateProfile action) {
+        super(context, action);
     }
 
     @Override

@@ -117,8 +117,7 @@ public final class WorkloadMoveHandler extends ActionHandler<MigrationAction.Mov
 
     /** Kubernetes reports a rollout as finished while old pods are still terminating. */
     private static Optional<String> unfinished(Workload workload, List<Pod> pods, PlacementPatch placement) {
-        List<Pod> unready =
-                pods.stream().filter(pod -> pod.isActive() && !pod.ready()).toList();
+        List<Pod> unready = pods.stream().filter(Pod::isUnready).toList();
         List<Pod> old =
                 pods.stream().filter(pod -> !placement.holdsFor(pod.spec())).toList();
         if (!unready.isEmpty()) {
@@ -190,7 +189,7 @@ public final class WorkloadMoveHandler extends ActionHandler<MigrationAction.Mov
             return Optional.empty();
         }
         List<ObjectRef> stuck = context.live().podsOf(ref).stream()
-                .filter(pod -> pod.isActive() && !pod.ready() && reverted.holdsFor(pod.spec()))
+                .filter(pod -> pod.isUnready() && reverted.holdsFor(pod.spec()))
                 .map(Pod::ref)
                 .toList();
         return stuck.isEmpty()

@@ -70,7 +70,7 @@ final class CanaryBatches {
                 context.live().nodesOfGroup(canary).stream().map(Node::name).collect(Collectors.toSet());
         List<Pod> awaited = context.live().pods().stream()
                 .filter(pod -> nodes.contains(pod.node())
-                        ? pod.isActive() && !pod.ready() && action.tenants().contains(pod.controllerOrSelf())
+                        ? pod.isUnready() && action.tenants().contains(pod.controllerOrSelf())
                         : wanted.contains(pod.controllerOrSelf()) && isOnItsWay(pod))
                 .filter(pod -> !evictor.isIgnored(pod.controllerOrSelf()))
                 .toList();

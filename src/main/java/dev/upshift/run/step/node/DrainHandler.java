@@ -191,10 +191,11 @@ public final class DrainHandler extends ActionHandler<MigrationAction.DrainNodes
                 .max()
                 .orElse(0);
         if (now.isBefore(progressedAt.plus(limit).plusSeconds(grace))) {
-            boolean isForCanary = action.pool() instanceof DrainTarget.ChosenForCanary
-                    || action.pool() instanceof DrainTarget.Temporary;
+
             return new StepState.Running(
-                    why, null, isForCanary ? null : new RunEvent.Replaced(mostNodes - nodesLeft, mostNodes));
+                    why,
+                    null,
+                    action.pool().isForCanary() ? null : new RunEvent.Replaced(mostNodes - nodesLeft, mostNodes));
         }
         return new StepState.Failed(
                 "The drain of %s made no progress for %s, so Upshift stopped it without forcing anything. %s"

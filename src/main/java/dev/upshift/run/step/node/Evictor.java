@@ -3,11 +3,9 @@ package dev.upshift.run.step.node;
 import static java.util.Objects.requireNonNull;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.Findings;
 import dev.upshift.model.ObjectRef;
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
 import dev.upshift.model.RuleId;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
 import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.Node;
@@ -236,13 +234,10 @@ final class Evictor {
                                                 Consent.Kind.ALLOW_EVICTION,
                                                 pod.workload().path()) + "."))
                 .toList();
-        if (!findings.isEmpty()) {
-            throw new UpshiftException(new Problem(
-                    Reason.BLOCKED,
-                    "The drain of " + action.pool() + " found pods that Upshift may evict only with an explicit flag.",
-                    "Fix these, then apply the plan again.",
-                    findings));
-        }
+        Findings.requireNoBlockers(
+                findings,
+                "The drain of " + action.pool() + " found pods that Upshift may evict only with an explicit flag.",
+                "Fix these, then apply the plan again.");
     }
 
     /** Counts the pods themselves, because a controller's status lags behind an eviction. */
@@ -250,7 +245,7 @@ final class Evictor {
         Map<ObjectRef, Workload> workloads = context.live().workloads();
         Map<ObjectRef, Long> serving = countByWorkload(Pod::isServing);
         List<Pod> unready = context.live().pods().stream()
-                .filter(pod -> pod.isActive() && !pod.ready() && owners.contains(pod.controllerOrSelf()))
+                .filter(pod -> pod.isUnready() && owners.contains(pod.controllerOrSelf()))
                 .toList();
         List<ObjectRef> lacking = owners.stream()
                 .filter(owner -> workloads.containsKey(owner)

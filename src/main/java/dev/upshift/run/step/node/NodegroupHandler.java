@@ -66,7 +66,8 @@ public final class NodegroupHandler extends ActionHandler<Action.RollNodegroup> 
             return state;
         }
         if (pollsWhileRunning++ % POLLS_PER_COUNT == 0) {
-            lastCount = replacedSoFar();
+            lastCount = PortException.unless(PortException.Kind.UNAVAILABLE, this::replacedSoFar)
+                    .orElse(null);
             Optional<Pod> replica = switchovers.replicaToEvict();
             if (replica.isPresent()) {
                 return new StepState.Due(() -> switchovers.evict(replica.get()));
@@ -190,21 +191,15 @@ public final class NodegroupHandler extends ActionHandler<Action.RollNodegroup> 
     }
 
     /** A node group update continues while the API server is unavailable. Only the progress count is missing then. */
-    private RunEvent.@Nullable Replaced replacedSoFar() {
-        try {
-            int old = oldNodes().size();
-            if (mostOldNodes == 0 && old > 0) {
-                mostOldNodes =
-                        Math.min(context.live().nodesOfGroup(action.name()).size(), sizeBeforeUpdate());
-            }
-            mostOldNodes = Math.max(mostOldNodes, old);
-            return mostOldNodes == 0 ? null : new RunEvent.Replaced(mostOldNodes - old, mostOldNodes);
-        } catch (PortException e) {
-            if (e.kind() != PortException.Kind.UNAVAILABLE) {
-                throw e;
-            }
-            return null;
+    private Optional<RunEvent.Replaced> replacedSoFar() {
+        int old = oldNodes().size();
+        if (mostOldNodes == 0 && old > 0) {
+            mostOldNodes = Math.min(context.live().nodesOfGroup(action.name()).size(), sizeBeforeUpdate());
         }
+        mostOldNodes = Math.max(mostOldNodes, old);
+        return mostOldNodes == 0
+                ? Optional.empty()
+                : Optional.of(new RunEvent.Replaced(mostOldNodes - old, mostOldNodes));
     }
 
     /** For a run that resumes an update halfway, when the node group's size includes the surge nodes. */

@@ -10,7 +10,7 @@ import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.policy.scheduling.Drains;
 import dev.upshift.policy.scheduling.OperatedPods;
-import dev.upshift.run.step.api.Handler;
+import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -29,24 +29,19 @@ import org.jspecify.annotations.Nullable;
  * Brings pods back to a node group that was drained. They are spread over nodes that have other pods too, so no node can be drained.
  * Instead, each workload has as many pods evicted as it lacks on the node group, while the other nodes have a PreferNoSchedule taint.
  */
-public final class PodReturn implements Handler {
-    private final StepContext context;
-    private final CanaryAction.SetMoveTrial move;
-    private final Evictor evictor;
-    private final WaitTimer timer;
+public final class PodReturn extends ActionHandler<CanaryAction.SetMoveTrial> {
+    private final Evictor evictor = new Evictor(
+            context,
+            new MigrationAction.DrainNodes(
+                    new DrainTarget.Managed(action.nodegroup()), action.losses(), List.of(), false));
+    private final WaitTimer timer = context.timer(Timeout.DRAIN);
     private final Set<ObjectRef> returning = new HashSet<>();
 
     /** Chosen once in a run, so that a pod which the scheduler places elsewhere again is left there. */
     private @Nullable Set<ObjectRef> chosen;
 
-    public PodReturn(StepContext context, CanaryAction.SetMoveTrial move) {
-        this.context = context;
-        this.move = move;
-        evictor = new Evictor(
-                context,
-                new MigrationAction.DrainNodes(
-                        new DrainTarget.Managed(move.nodegroup()), move.losses(), List.of(), false));
-        timer = context.timer(Timeout.DRAIN);
+    public PodReturn(StepContext context, CanaryAction.SetMoveTrial action) {
+        super(context, action);
     }
 
     @Override
@@ -61,7 +56,7 @@ public final class PodReturn implements Handler {
                     ? untainting
                     : new StepState.Failed(
                             "After %s, these pods have not moved back to node group %s: %s."
-                                    .formatted(timer, move.nodegroup(), PodMessages.names(left)),
+                                    .formatted(timer, action.nodegroup(), PodMessages.names(left)),
                             "Fix the cause, then run the same command again.",
                             evictor.refusals(left));
         }
@@ -71,7 +66,7 @@ public final class PodReturn implements Handler {
         StepState tainting = Taints.add(
                 context,
                 context.live().nodes().stream()
-                        .filter(node -> !node.isIn(move.nodegroup()) && node.compute() != Compute.FARGATE));
+                        .filter(node -> !node.isIn(action.nodegroup()) && node.compute() != Compute.FARGATE));
         return tainting instanceof StepState.Done ? evicting(left) : tainting;
     }
 
@@ -90,7 +85,7 @@ public final class PodReturn implements Handler {
     }
 
     private List<Pod> stillAway() {
-        Set<String> home = context.live().nodesOfGroup(move.nodegroup()).stream()
+        Set<String> home = context.live().nodesOfGroup(action.nodegroup()).stream()
                 .map(Node::name)
                 .collect(Collectors.toSet());
         Predicate<Pod> isAway = pod -> pod.node() != null && !home.contains(pod.node());
@@ -112,7 +107,7 @@ public final class PodReturn implements Handler {
                 .filter(Pod::isActive)
                 .collect(Collectors.groupingBy(Pod::controllerOrSelf));
         Set<ObjectRef> found = new HashSet<>();
-        for (CanaryAction.SetMoveTrial.Tenant tenant : move.tenants()) {
+        for (CanaryAction.SetMoveTrial.Tenant tenant : action.tenants()) {
             List<Pod> pods = byWorkload.getOrDefault(tenant.workload(), List.of());
             long lacking = tenant.pods() - pods.stream().filter(isAway.negate()).count();
             pods.stream()
@@ -127,7 +122,7 @@ public final class PodReturn implements Handler {
 
     private boolean mayMove(Pod pod) {
         return !OperatedPods.runsToCompletion(pod, context.catalog().operators())
-                && !Drains.isUnacceptedLoss(pod, context.catalog(), move.losses());
+                && !Drains.isUnacceptedLoss(pod, context.catalog(), action.losses());
     }
 
     private boolean isOnItsWay(Pod pod) {

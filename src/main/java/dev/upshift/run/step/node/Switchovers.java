@@ -36,15 +36,8 @@ final class Switchovers {
 
     /** A replica on this group's nodes whose eviction a primary waits for. */
     Optional<Pod> replicaToEvict() {
-        try {
-            return find();
-        } catch (PortException e) {
-            // The update goes on while the API server is away.
-            if (e.kind() != PortException.Kind.UNAVAILABLE) {
-                throw e;
-            }
-            return Optional.empty();
-        }
+        // The update goes on while the API server is away.
+        return PortException.unless(PortException.Kind.UNAVAILABLE, this::find);
     }
 
     private Optional<Pod> find() {

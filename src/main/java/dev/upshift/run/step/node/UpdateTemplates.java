@@ -30,17 +30,12 @@ public final class UpdateTemplates {
 
     /** Empty if the update keeps the node group's launch template, or the version has not been created yet. */
     public static Optional<Nodegroup.Template> of(NodeImage image, List<LaunchTemplateVersion> versions) {
-        if (image instanceof NodeImage.EksRelease release) {
-            return Optional.ofNullable(release.template());
-        }
-        if (image instanceof NodeImage.CustomTemplate custom) {
-            return Optional.of(custom.template());
-        }
-        NodeImage.CustomAmi ami = (NodeImage.CustomAmi) image;
-        return firstOf(
-                versions.stream().filter(version -> ami.ami().equals(version.imageId())),
-                ami.source(),
-                descriptionOf(ami));
+        return image instanceof NodeImage.CustomAmi ami
+                ? firstOf(
+                        versions.stream().filter(version -> ami.ami().equals(version.imageId())),
+                        ami.source(),
+                        descriptionOf(ami))
+                : Optional.ofNullable(image.template());
     }
 
     public static String descriptionOf(Action.SetInstanceType change) {

@@ -17,16 +17,14 @@ public final class ScaleDownHandler extends ActionHandler<Action.ScaleNodegroup>
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(45);
 
     private final ClusterDrain drain;
-    private final TrackedUpdate update;
-    private final WaitTimer toEnd;
+    private final TrackedUpdate update = TrackedUpdate.ofConfig(context, action.nodegroup());
+    private final WaitTimer toEnd = context.timer(LONGEST_WAIT);
 
     public ScaleDownHandler(StepContext context, Action.ScaleNodegroup action) {
         super(context, action);
         // Removing a test node must not drain a node group that someone has scaled up manually.
         boolean startsOutage = context.opensTemporaryChange();
         drain = new ClusterDrain(context, node -> startsOutage || node.isIn(action.nodegroup()));
-        update = TrackedUpdate.ofConfig(context, action.nodegroup());
-        toEnd = context.timer(LONGEST_WAIT);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.upshift.run.step.temporary;
 
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Inventory;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.plan.Action;
@@ -48,9 +47,8 @@ record PresentValues(StepContext context) {
             case NODEPOOL_BUDGETS ->
                 context.live()
                         .nodePool(name)
-                        .map(pool -> pool.budgets().contains(NodePool.Budget.HOLD)
-                                ? made
-                                : new ControllerChange.SetDriftHold(name, false, pool.budgets()));
+                        .map(pool ->
+                                pool.isHeld() ? made : new ControllerChange.SetDriftHold(name, false, pool.budgets()));
             case NODEPOOL_LIMIT ->
                 context.live()
                         .nodePool(name)

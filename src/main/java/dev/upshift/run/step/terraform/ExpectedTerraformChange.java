@@ -24,19 +24,19 @@ import java.util.Optional;
  * @param wanted the attributes that the step's resource must have afterwards
  * @param forced the user gave the explicit flag to force the update
  */
-public record ExpectedTerraformChange(UpdateSubject subject, Map<Attribute, String> wanted, boolean forced) {
-    public static ExpectedTerraformChange ofControlPlane(KubeVersion to, boolean forced) {
+record ExpectedTerraformChange(UpdateSubject subject, Map<Attribute, String> wanted, boolean forced) {
+    private static ExpectedTerraformChange ofControlPlane(KubeVersion to, boolean forced) {
         return new ExpectedTerraformChange(UpdateSubject.CLUSTER, Map.of(Attribute.VERSION, to.toString()), forced);
     }
 
-    public static ExpectedTerraformChange ofAddon(Action.UpdateAddon update) {
+    private static ExpectedTerraformChange ofAddon(Action.UpdateAddon update) {
         return new ExpectedTerraformChange(
                 UpdateSubject.addon(update.name()),
                 Map.of(Attribute.ADDON_VERSION, update.to().toString()),
                 false);
     }
 
-    public static ExpectedTerraformChange ofNodegroup(Action.RollNodegroup update) {
+    private static ExpectedTerraformChange ofNodegroup(Action.RollNodegroup update) {
         Map<Attribute, String> wanted = new EnumMap<>(Attribute.class);
         UpdateTemplates.of(update.image(), List.of())
                 .ifPresent(template -> wanted.put(Attribute.TEMPLATE_VERSION, Long.toString(template.version())));

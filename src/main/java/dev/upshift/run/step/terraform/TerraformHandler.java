@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upshift.check.terraform.StepScope;
 import dev.upshift.model.Finding;
-import dev.upshift.model.Problem;
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
+import dev.upshift.model.Findings;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.settings.TerraformSettings;
@@ -61,17 +59,12 @@ public final class TerraformHandler implements Handler {
     private TerraformPort.@Nullable Applied applied;
     private int stalePlans;
 
-    public TerraformHandler(
-            StepContext context,
-            VersionHandler direct,
-            ExpectedTerraformChange change,
-            TerraformPort terraform,
-            Turn turn) {
+    public TerraformHandler(StepContext context, VersionHandler direct, TerraformPort terraform, Turn turn) {
         this.context = context;
         this.direct = direct;
         this.terraform = terraform;
         this.turn = turn;
-        this.change = change;
+        change = ExpectedTerraformChange.of(context.step().action()).orElseThrow();
         values = new TerraformValues(context.plan(), context.step());
         whileBusy = context.timer(Timeout.BUSY);
         toShow = context.timer(Timeout.SETTLE);
@@ -203,11 +196,10 @@ public final class TerraformHandler implements Handler {
         // Someone else may have made the change meanwhile, which leaves the plan empty.
         context.live().forget();
         if (!blockers.isEmpty() && direct.observe() instanceof StepState.ToDo) {
-            throw new UpshiftException(new Problem(
-                    Reason.BLOCKED,
+            Findings.requireNoBlockers(
+                    blockers,
                     "Terraform's plan for step " + context.step().id() + " is not safe, so it was not applied.",
-                    "Fix these, then apply the plan again.",
-                    blockers));
+                    "Fix these, then apply the plan again.");
         }
         guarded = blockers.isEmpty();
         leftToEks = guarded && review.leavesAddonToEks();

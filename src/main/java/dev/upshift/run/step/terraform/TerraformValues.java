@@ -7,7 +7,6 @@ import dev.upshift.plan.Plan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,15 +16,11 @@ import java.util.TreeMap;
 record TerraformValues(Plan plan, Step step) {
     /** Those of the steps before it too, since this checkout may lack what another machine has written. */
     Map<String, String> soFar() {
-        Set<StepId> before = new HashSet<>(Set.of(step.id()));
+        Set<StepId> before = step.ancestorsAmong(plan.steps());
         Map<String, String> values = new TreeMap<>();
-        for (int index = plan.steps().indexOf(step); index >= 0; index--) {
-            Step earlier = plan.steps().get(index);
-            if (before.contains(earlier.id())) {
-                before.addAll(earlier.needs());
-                earlier.terraformVariables().forEach(values::putIfAbsent);
-            }
-        }
+        plan.steps().stream()
+                .filter(earlier -> before.contains(earlier.id()) || earlier.equals(step))
+                .forEach(earlier -> values.putAll(earlier.terraformVariables()));
         return values;
     }
 

@@ -101,7 +101,7 @@ class CanaryForecastTest {
                 claim -> new CanaryPlacement(new Placement(List.of(claim)), Catalog.bundled(), List.of())
                         .obstacleOf(pod, cluster.nodes().get(0));
 
-        assertThat(obstacle.apply(new VolumeClaim("shop", "data", true, null, pod.node())))
+        assertThat(obstacle.apply(new VolumeClaim("shop", "data", true, null, pod.node(), false)))
                 .contains(CanaryPlacement.Obstacle.LOCAL_VOLUME);
         assertThat(obstacle.apply(cluster.claims().get(0))).isEmpty();
     }

@@ -263,7 +263,8 @@ class CanaryStepsTest {
                 null,
                 RunOptions.DEFAULT_POLL_INTERVAL,
                 RunOptions.DEFAULT_LOCK_DURATION,
-                "run"));
+                "run",
+                /* ignoresWindows= */ false));
 
         assertThat(trial.sandbox.ports().eks().nodegroupNames()).contains("apps-upshift-canary");
         assertThat(trials(Trial.plan(trial.sandbox.ports(), "1.33", settings(SETTING))))
