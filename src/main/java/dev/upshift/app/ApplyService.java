@@ -62,16 +62,8 @@ public final class ApplyService implements AutoCloseable {
         this.connection = connection;
         probes = new HealthAdapter(connection);
         doctor = new DoctorService(context, connection);
-        Ports ports = connection.ports();
         this.options = options;
-        run = new Run(
-                saved,
-                planFile,
-                context.runSettingsFor(saved.plan()),
-                ports,
-                probes,
-                context.catalog(),
-                context.today(connection.target(), ports.clock().now()));
+        run = context.runOf(saved, planFile, connection, probes);
         executor =
                 new Executor(run, connection.isSandbox() ? atLeastDefaultIntervals(options) : options, restoreCommand);
     }

@@ -8,6 +8,11 @@ import dev.upshift.model.settings.RunSettings;
 import dev.upshift.model.settings.Settings;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Plan;
+import dev.upshift.plan.SavedPlan;
+import dev.upshift.port.HealthPort;
+import dev.upshift.port.Ports;
+import dev.upshift.run.Run;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -50,5 +55,11 @@ public record CommandContext(
     /** Applies the ignores of the settings. */
     List<Finding> applyIgnores(List<Finding> findings, Snapshot snapshot) {
         return settings.run().applyIgnores(findings, today(snapshot));
+    }
+
+    Run runOf(SavedPlan saved, Path planFile, Connection connection, HealthPort probes) {
+        Ports ports = connection.ports();
+        LocalDate today = today(connection.target(), ports.clock().now());
+        return new Run(saved, planFile, runSettingsFor(saved.plan()), ports, probes, catalog, today);
     }
 }

@@ -11,7 +11,6 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.Step;
-import dev.upshift.port.Ports;
 import dev.upshift.run.Executor;
 import dev.upshift.run.Run;
 import dev.upshift.run.RunOptions;
@@ -47,17 +46,10 @@ public record FixService(CommandContext context, List<String> paths, Path workin
     }
 
     private List<Step> remainingSteps(SavedPlan saved, Path planFile, Connection connection) {
-        Ports ports = connection.ports();
+
         RunOptions options = RunOptions.of(RunOptions.Extent.ONE_STAGE, ApplyService.holderName());
         try (HealthAdapter probes = new HealthAdapter(connection)) {
-            Run run = new Run(
-                    saved,
-                    planFile,
-                    context.runSettingsFor(saved.plan()),
-                    ports,
-                    probes,
-                    context.catalog(),
-                    context.today(connection.target(), ports.clock().now()));
+            Run run = context.runOf(saved, planFile, connection, probes);
             return new Executor(run, options, RestoreCommand.of(connection.target()))
                     .preview(false)
                     .steps();

@@ -49,14 +49,10 @@ final class HealthAdapter implements HealthPort, AutoCloseable {
     }
 
     HealthAdapter(boolean onSandbox) {
-        this(onSandbox, ProxyEnvironment.ofThisProcess());
+        this(onSandbox, ProxyEnvironment.ofThisProcess(), null);
     }
 
-    HealthAdapter(boolean onSandbox, ProxyEnvironment proxies) {
-        this(onSandbox, proxies, null);
-    }
-
-    private HealthAdapter(boolean onSandbox, ProxyEnvironment proxies, Signals.@Nullable OfCluster cluster) {
+    HealthAdapter(boolean onSandbox, ProxyEnvironment proxies, Signals.@Nullable OfCluster cluster) {
         this.proxies = proxies;
         this.onSandbox = onSandbox;
         signals = new Signals(new PrometheusAtUrl(proxies), cluster, Signals.TIMEOUT);

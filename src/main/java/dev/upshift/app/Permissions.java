@@ -29,9 +29,6 @@ public record Permissions(JsonNode iam, List<JsonNode> rbac) {
      * @param checks the health checks of the settings, each of which is granted only its own source
      */
     public record Need(boolean applies, boolean readsSecrets, List<HealthCheck> checks) {
-        public Need(boolean applies, boolean readsSecrets) {
-            this(applies, readsSecrets, List.of());
-        }
 
         public String rbacAsYaml() {
             Stream<String> roles = Stream.of("read", readsSecrets ? "helm" : null, applies ? "apply" : null)
@@ -64,10 +61,6 @@ public record Permissions(JsonNode iam, List<JsonNode> rbac) {
      * @param passedRoles the node roles and add-on roles that may be handed to EKS and EC2; any role if there are none
      */
     public record Scope(String cluster, String partition, List<String> passedRoles) {}
-
-    public static Permissions of(Need need, String cluster) {
-        return of(need, new Scope(cluster, Partitions.STANDARD, List.of()));
-    }
 
     public static Permissions of(Need need, Scope scope) {
         ObjectNode policy = policy("read", scope);

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.upshift.cli.setup.DemoCommand;
 import dev.upshift.cli.setup.IamPolicyCommand;
 import dev.upshift.cli.support.Deadline;
-import dev.upshift.cli.support.FailOn;
+import dev.upshift.cli.support.FailOnOption.FailOn;
 import dev.upshift.cli.support.Format;
 import dev.upshift.model.Durations;
 import dev.upshift.model.KubeVersion;

@@ -4,18 +4,17 @@ import dev.upshift.kube.client.KubeFields;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.kube.AddonSetting;
 import dev.upshift.model.kube.Workload;
+import dev.upshift.store.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
-import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Lists an add-on's settings under the paths of its configuration values. Absent and empty values are not listed. */
 final class AddonSettings {
@@ -98,15 +97,10 @@ final class AddonSettings {
     }
 
     private void addKubeProxyConfiguration(String yaml) {
-        try {
-            if (YAMLMapper.shared().readTree(yaml) instanceof ObjectNode configuration) {
-                addFlattened("", configuration.remove(List.of("apiVersion", "kind")));
-                return;
-            }
-            add("configMap.config", StringNode.valueOf(yaml));
-        } catch (JacksonException e) {
-            add("configMap.config", StringNode.valueOf(yaml));
-        }
+        Json.objectIn(yaml)
+                .ifPresentOrElse(
+                        configuration -> addFlattened("", configuration.remove(List.of("apiVersion", "kind"))),
+                        () -> add("configMap.config", StringNode.valueOf(yaml)));
     }
 
     private void addFlattened(String prefix, JsonNode object) {

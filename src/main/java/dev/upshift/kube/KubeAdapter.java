@@ -36,6 +36,7 @@ import dev.upshift.model.kube.VolumeClaim;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.port.KubePort;
 import dev.upshift.port.PortException;
+import dev.upshift.store.Json;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +50,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The cluster's objects, read from a real API server. */
@@ -143,12 +143,9 @@ class KubeAdapter implements KubePort {
 
     @Override
     public JsonNode exportAddon(DefaultAddon addon) {
-        ObjectNode list = KubeFields.object().put("apiVersion", "v1").put("kind", "List");
-        ArrayNode items = list.putArray("items");
-        AddonObjects.read(server, addon).orElseThrow(() -> missing(addon.workload())).all().stream()
-                .map(AddonObjects::reappliable)
-                .forEach(items::add);
-        return list;
+        AddonObjects objects = AddonObjects.read(server, addon).orElseThrow(() -> missing(addon.workload()));
+        return Json.kubernetesList(
+                objects.all().stream().map(AddonObjects::reappliable).toList());
     }
 
     @Override

@@ -1,15 +1,9 @@
 package dev.upshift.manifest;
 
+import dev.upshift.model.IpRange;
 import dev.upshift.model.kube.FeatureUsage;
-import java.math.BigInteger;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
@@ -32,9 +26,7 @@ final class Addresses {
 
     private static final List<String> IN_PODS = List.of("spec.hostAliases.ip", "spec.dnsConfig.nameservers");
 
-    private static final Pattern IPV4 = Pattern.compile("\\d{1,4}(\\.\\d{1,4}){3}");
-    private static final Pattern IPV6 = Pattern.compile("[0-9A-Fa-f]*:[0-9A-Fa-f:.]*");
-    private static final Pattern CIDR = Pattern.compile("([^/]+)(?:/(\\d{1,3}))?");
+    private static final Pattern IPV4 = Pattern.compile("\\d{1,4}(\\.\\d{1,4}){3}(/\\d{1,3})?");
     private static final Pattern LEADING_ZERO = Pattern.compile("(^|[./])0\\d");
 
     private Addresses() {}
@@ -66,38 +58,7 @@ final class Addresses {
 
     /** Values that are not addresses at all, such as {@code None} or a host name, are ignored. */
     static boolean isMalformed(String value) {
-        Matcher cidr = CIDR.matcher(value);
-        if (!cidr.matches()) {
-            return false;
-        }
-        String address = cidr.group(1);
-        if (IPV4.matcher(address).matches() && LEADING_ZERO.matcher(value).find()) {
-            return true;
-        }
-        return cidr.group(2) != null
-                && bytesOf(address)
-                        .filter(bytes -> hasHostBits(bytes, Integer.parseInt(cidr.group(2))))
-                        .isPresent();
-    }
-
-    private static boolean hasHostBits(byte[] address, int prefix) {
-        int lowest = new BigInteger(1, address).getLowestSetBit();
-        return lowest >= 0 && lowest < address.length * Byte.SIZE - prefix;
-    }
-
-    private static Optional<byte[]> bytesOf(String address) {
-        if (IPV4.matcher(address).matches()) {
-            ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES);
-            Arrays.stream(address.split("\\.", -1)).forEach(part -> bytes.put((byte) Integer.parseInt(part)));
-            return Optional.of(bytes.array());
-        }
-        try {
-            // The brackets make it a literal, so that DNS is never asked.
-            return IPV6.matcher(address).matches()
-                    ? Optional.of(InetAddress.getAllByName("[" + address + "]")[0].getAddress())
-                    : Optional.empty();
-        } catch (UnknownHostException e) {
-            return Optional.empty();
-        }
+        return (IPV4.matcher(value).matches() && LEADING_ZERO.matcher(value).find())
+                || IpRange.tryParse(value).filter(IpRange::hasHostBitsSet).isPresent();
     }
 }

@@ -16,12 +16,16 @@ public record Consent(Kind kind, String name) {
         /** Names, as {@code NAMESPACE/NAME}, a bare pod or a workload with emptyDir data that may be evicted. */
         ALLOW_EVICTION,
         /** Names a component whose image tag and digest may be removed from its Helm values. */
-        UNPIN_IMAGE
+        UNPIN_IMAGE;
+
+        public String flag() {
+            return "--" + Names.of(this);
+        }
     }
 
     /** Returns the flag as the user types it. */
     @Override
     public String toString() {
-        return "--" + Names.of(kind) + " " + name;
+        return kind.flag() + " " + name;
     }
 }

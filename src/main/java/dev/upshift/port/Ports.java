@@ -19,23 +19,4 @@ public record Ports(
         HelmPort.Writer helm,
         Clock clock,
         TerraformPort.@Nullable Writer terraform)
-        implements ReadPorts {
-    public Ports with(Clock other) {
-        return new Ports(
-                eks,
-                ec2,
-                autoScaling,
-                elb,
-                iam,
-                ssm,
-                quotas,
-                kube,
-                karpenter,
-                helmStorage,
-                lease,
-                backups,
-                helm,
-                other,
-                terraform);
-    }
-}
+        implements ReadPorts {}

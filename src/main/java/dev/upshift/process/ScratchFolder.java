@@ -1,7 +1,5 @@
 package dev.upshift.process;
 
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.store.IoFailures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,11 +16,7 @@ public final class ScratchFolder implements AutoCloseable {
         try {
             folder = Files.createTempDirectory("upshift-");
         } catch (IOException e) {
-            throw new UpshiftException(
-                    Reason.WRITE_FAILED,
-                    "Could not create a temporary folder: " + IoFailures.describe(e) + ".",
-                    "Free some disk space.",
-                    e);
+            throw IoFailures.couldNot("create a temporary folder", e, "Free some disk space.");
         }
     }
 

@@ -3,6 +3,8 @@ package dev.upshift.run;
 import static java.util.stream.Collectors.toSet;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.Reason;
+import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.policy.MaintenanceCalendar;
@@ -13,6 +15,7 @@ import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.ClusterLock;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.NoteCopier;
+import dev.upshift.run.lock.PlanProgress;
 import dev.upshift.run.lock.RecordedChange;
 import dev.upshift.run.step.Handlers;
 import dev.upshift.run.step.api.Backups;
@@ -118,7 +121,7 @@ final class Session implements Ledger {
 
     /** The Lease state with which this run begins. It throws if another plan is in the way. */
     LeaseNote claim(LeaseNote found) {
-        LeaseNote claimed = SupersedeCheck.of(found, run.saved(), options);
+        LeaseNote claimed = superseding(found);
         if (found.equals(LeaseNote.EMPTY)) {
             for (RecordedChange shown : handlers.unrecordedChanges(options.abandons())) {
                 claimed = claimed.open(shown);
@@ -191,5 +194,26 @@ final class Session implements Ledger {
     /** The recorded temporary change that this step undoes. */
     Optional<RecordedChange> closedBy(StepId step) {
         return note().closedBy(step, planId());
+    }
+
+    /** Only one plan at a time may be unfinished. This makes it the current one, if the user's flags allow that. */
+    private LeaseNote superseding(LeaseNote note) {
+        PlanProgress other = note.unfinishedOtherThan(run.saved().digest()).orElse(null);
+        RunOptions.Supersede supersede = options.supersede();
+        if (other != null && (supersede == null || !supersede.matches(other))) {
+            throw new UpshiftException(
+                    Reason.UNFINISHED_PLAN,
+                    "Another plan is unfinished on this cluster: %s, to %s, with %d of %d stages done."
+                            .formatted(
+                                    other.id(),
+                                    other.title(),
+                                    other.stagesDone().size(),
+                                    other.stages().size()),
+                    (options.abandons()
+                                    ? "To abandon that plan, add --supersede "
+                                    : "Finish that plan, or replace it with this one by adding --supersede ")
+                            + other.id() + ".");
+        }
+        return options.abandons() ? note.abandoned() : note.claimedBy(run.saved());
     }
 }

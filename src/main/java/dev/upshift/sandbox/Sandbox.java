@@ -112,6 +112,11 @@ public final class Sandbox implements Clock {
     }
 
     public Ports ports() {
+        return portsOn(this);
+    }
+
+    /** The ports, with a clock that does more than this one. */
+    public Ports portsOn(Clock clock) {
         return new Ports(
                 model.eks(),
                 model.ec2(),
@@ -126,7 +131,7 @@ public final class Sandbox implements Clock {
                 fleet.lease(),
                 fleet.backups(),
                 fleet.helm(),
-                this,
+                clock,
                 // The user's Terraform would change real resources, so Terraform steps are applied directly to the
                 // model.
                 null);

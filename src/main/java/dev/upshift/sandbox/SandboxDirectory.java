@@ -123,7 +123,7 @@ public final class SandboxDirectory implements AutoCloseable {
     public Ports ports() {
         Mount mount = MOUNTS.get(folder);
         return mount == null
-                ? sandbox.ports().with(new SavingClock())
+                ? sandbox.portsOn(new SavingClock())
                 : mount.portsOfARun().get();
     }
 
@@ -171,11 +171,7 @@ public final class SandboxDirectory implements AutoCloseable {
     }
 
     private static UpshiftException unwritable(Path folder, IOException cause) {
-        return new UpshiftException(
-                Reason.WRITE_FAILED,
-                "Could not write in " + folder + ": " + IoFailures.describe(cause) + ".",
-                "Check the folder's permissions and the free space.",
-                cause);
+        return IoFailures.couldNot("write in " + folder, cause, "Check the folder's permissions and the free space.");
     }
 
     private final class SavingClock implements Clock {

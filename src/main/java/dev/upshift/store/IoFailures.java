@@ -50,4 +50,10 @@ public final class IoFailures {
                 "Check the path and its permissions.",
                 cause);
     }
+
+    /** @param action what failed, such as "create a temporary folder" */
+    public static UpshiftException couldNot(String action, IOException cause, String fix) {
+        return new UpshiftException(
+                Reason.WRITE_FAILED, "Could not " + action + ": " + describe(cause) + ".", fix, cause);
+    }
 }

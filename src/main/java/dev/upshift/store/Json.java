@@ -8,6 +8,7 @@ import dev.upshift.model.Durations;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import tools.jackson.core.util.Separators;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.EnumNamingStrategies;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectMapper;
 import tools.jackson.databind.ObjectWriter;
@@ -129,5 +131,12 @@ public final class Json {
                 throw context.weirdStringException(text, Duration.class, e.getMessage());
             }
         }
+    }
+
+    /** The objects as a Kubernetes List, which kubectl can apply. */
+    public static ObjectNode kubernetesList(List<? extends JsonNode> objects) {
+        ObjectNode list = MAPPER.createObjectNode().put("apiVersion", "v1").put("kind", "List");
+        list.putArray("items").addAll(objects);
+        return list;
     }
 }

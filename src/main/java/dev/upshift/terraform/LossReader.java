@@ -1,5 +1,6 @@
 package dev.upshift.terraform;
 
+import dev.upshift.model.IpRange;
 import dev.upshift.model.terraform.Loss;
 import dev.upshift.model.terraform.ResourceKind;
 import dev.upshift.model.terraform.Value;
@@ -8,10 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.BooleanNode;
 
@@ -32,8 +30,6 @@ record LossReader(String type, ResourceKind kind, ArgumentChange change) {
     static final String AUTHENTICATION_MODE = "access_config[0].authentication_mode";
 
     private static final String PUBLIC_ACCESS = "vpc_config[0].endpoint_public_access";
-    private static final Pattern IPV4_RANGE =
-            Pattern.compile("(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})/(3[0-2]|[12]?\\d)");
 
     List<Loss> losses() {
         Stream<Optional<Loss>> losses = switch (kind) {
@@ -100,20 +96,10 @@ record LossReader(String type, ResourceKind kind, ArgumentChange change) {
     }
 
     private static boolean contains(String wider, String range) {
-        Matcher outer = IPV4_RANGE.matcher(wider);
-        Matcher inner = IPV4_RANGE.matcher(range);
-        if (!outer.matches() || !inner.matches()) {
-            return wider.equals(range) || (wider.equals("::/0") && range.contains(":"));
-        }
-        int bits = Integer.parseInt(outer.group(5));
-        return bits <= Integer.parseInt(inner.group(5))
-                && (addressOf(outer) ^ addressOf(inner)) >> (Integer.SIZE - bits) == 0;
-    }
-
-    private static long addressOf(Matcher range) {
-        return IntStream.rangeClosed(1, 4)
-                .mapToLong(octet -> Long.parseLong(range.group(octet)))
-                .reduce(0, (high, low) -> high << Byte.SIZE | low);
+        return wider.equals(range)
+                || IpRange.tryParse(wider)
+                        .flatMap(outer -> IpRange.tryParse(range).filter(outer::contains))
+                        .isPresent();
     }
 
     private Optional<Loss> lostMappings() {

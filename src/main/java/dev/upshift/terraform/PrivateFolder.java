@@ -1,7 +1,5 @@
 package dev.upshift.terraform;
 
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.store.IoFailures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,11 +27,7 @@ final class PrivateFolder implements AutoCloseable {
                     Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
             Files.writeString(folder.resolve(".gitignore"), "*\n");
         } catch (IOException e) {
-            throw new UpshiftException(
-                    Reason.WRITE_FAILED,
-                    "Could not create " + folder + ": " + IoFailures.describe(e) + ".",
-                    "Check the permissions of " + module + ".",
-                    e);
+            throw IoFailures.couldNot("create " + folder, e, "Check the permissions of " + module + ".");
         }
     }
 

@@ -81,11 +81,7 @@ record ValuesFile(Path file) {
             AtomicFiles.write(file, out -> out.write(bytes));
             Files.setPosixFilePermissions(file, mode);
         } catch (IOException e) {
-            throw new UpshiftException(
-                    Reason.WRITE_FAILED,
-                    "Could not write " + file + ": " + IoFailures.describe(e) + ".",
-                    "Check its permissions.",
-                    e);
+            throw IoFailures.couldNot("write " + file, e, "Check its permissions.");
         }
     }
 

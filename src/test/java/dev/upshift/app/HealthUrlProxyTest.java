@@ -26,7 +26,7 @@ class HealthUrlProxyTest {
         proxy.start();
         Map<String, String> environment =
                 Map.of("HTTP_PROXY", "127.0.0.1:" + proxy.getAddress().getPort());
-        try (HealthAdapter probes = new HealthAdapter(false, new ProxyEnvironment(environment))) {
+        try (HealthAdapter probes = new HealthAdapter(false, new ProxyEnvironment(environment), null)) {
             assertThat(probes.sample(new HealthUrl(url, 204))).isEqualTo(HealthPort.Sample.GOOD);
         } finally {
             proxy.stop(0);

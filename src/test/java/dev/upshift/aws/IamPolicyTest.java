@@ -78,7 +78,9 @@ class IamPolicyTest extends WithFront {
     }
 
     private JsonNode policy(boolean applies) {
-        return Permissions.of(new Permissions.Need(applies, true), front.clusterName())
+        return Permissions.of(
+                        new Permissions.Need(applies, true, List.of()),
+                        new Permissions.Scope(front.clusterName(), "aws", List.of()))
                 .iam();
     }
 

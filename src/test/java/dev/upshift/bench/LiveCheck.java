@@ -41,7 +41,9 @@ final class LiveCheck implements Benchmarks.Benchmark {
             plane.runApiServerAlone(KubeVersion.parse("1.34"));
             front.tokenReviews().groups("upshift-read");
             plane.rbac()
-                    .create(Permissions.of(new Permissions.Need(false, true), "shop")
+                    .create(Permissions.of(
+                                    new Permissions.Need(false, true, List.of()),
+                                    new Permissions.Scope("shop", "aws", List.of()))
                             .rbac());
             Load load = new Load(plane.api(), NODES);
 

@@ -37,7 +37,9 @@ final class LiveStatus implements Benchmarks.Benchmark {
             plane.runApiServerAlone(KubeVersion.parse("1.34"));
             front.tokenReviews().groups("upshift-read");
             plane.rbac()
-                    .create(Permissions.of(new Permissions.Need(false, true), "shop")
+                    .create(Permissions.of(
+                                    new Permissions.Need(false, true, List.of()),
+                                    new Permissions.Scope("shop", "aws", List.of()))
                             .rbac());
             new Load(plane.api(), NODES).upTo(PODS);
 

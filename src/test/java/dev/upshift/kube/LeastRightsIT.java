@@ -61,14 +61,15 @@ class LeastRightsIT {
                     KubeconfigFile.user(plane.authority().issue("CN=operator,O=upshift-read,O=upshift-apply")));
             try (KubeSession session =
                     new TestAccess(plane.endpoint(), plane.authority()).open(kubeconfig, null, Map.of())) {
-                holds(plane, new Permissions.Need(false, true), () -> read(session));
-                holds(plane, new Permissions.Need(true, true), () -> change(session));
+                holds(plane, new Permissions.Need(false, true, List.of()), () -> read(session));
+                holds(plane, new Permissions.Need(true, true, List.of()), () -> change(session));
             }
         }
     }
 
     private static void holds(ControlPlane plane, Permissions.Need need, Runnable calls) {
-        List<JsonNode> roles = Permissions.of(need, "shop").rbac();
+        List<JsonNode> roles = Permissions.of(need, new Permissions.Scope("shop", "aws", List.of()))
+                .rbac();
         plane.rbac().create(roles);
         calls.run();
 

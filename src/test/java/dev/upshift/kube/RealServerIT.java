@@ -136,7 +136,9 @@ class RealServerIT extends WorkloadContract {
                         "{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: own}, spec: {amiSelectorTerms: [{alias: al2023@latest}]}}"));
         controlPlane
                 .rbac()
-                .create(Permissions.of(new Permissions.Need(true, false), "shop")
+                .create(Permissions.of(
+                                new Permissions.Need(true, false, List.of()),
+                                new Permissions.Scope("shop", "aws", List.of()))
                         .rbac());
         Supplier<List<JsonNode>> specs =
                 () -> Stream.of("karpenter.sh/v1/nodepools", "karpenter.k8s.aws/v1/ec2nodeclasses")

@@ -193,7 +193,9 @@ class BundleIT {
             plane.runApiServerAlone(KubeVersion.parse("1.34"));
             front.tokenReviews().groups("upshift-read");
             plane.rbac()
-                    .create(Permissions.of(new Permissions.Need(false, true), "shop")
+                    .create(Permissions.of(
+                                    new Permissions.Need(false, true, List.of()),
+                                    new Permissions.Scope("shop", "aws", List.of()))
                             .rbac());
             Authority amazon = new Authority();
             Map<String, String> variables = new HashMap<>(front.environment());

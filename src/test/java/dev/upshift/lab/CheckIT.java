@@ -44,12 +44,12 @@ class CheckIT {
             Api api = lab.controlPlane().api();
             Tool tool = lab.tool("reader");
             lab.aws().tokenReviews().groups("upshift-read");
-            lab.grant(new Permissions.Need(false, false));
+            lab.grant(new Permissions.Need(false, false, List.of()));
             JsonNode limited = tool.run(CHECK).expect(4).json();
             assertThat(limited.path("unread").findValuesAsString("permission"))
                     .containsOnly("list secrets", "list configmaps");
 
-            lab.grant(new Permissions.Need(false, true));
+            lab.grant(new Permissions.Need(false, true, List.of()));
             assertThat(tool.run(CHECK).expect(0).json().path("findings").findValuesAsString("rule"))
                     .doesNotContain("removed-api", "endpoints-api", "anonymous-access");
 

@@ -56,7 +56,7 @@ class CommandsIT {
                         .with(WorkloadSpec.deployment("shop", "web"))
                         .with(BudgetSpec.named("shop", "web")),
                 folder);
-        lab.grant(new Permissions.Need(true, true));
+        lab.grant(new Permissions.Need(true, true, List.of()));
     }
 
     @BeforeEach

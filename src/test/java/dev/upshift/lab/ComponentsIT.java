@@ -46,7 +46,7 @@ class ComponentsIT {
                     """));
             Tool tool = lab.tool("reader");
             lab.aws().tokenReviews().groups("upshift-read");
-            lab.grant(new Permissions.Need(false, true));
+            lab.grant(new Permissions.Need(false, true, List.of()));
             api.send(
                             "POST",
                             OBJECT.formatted("v1beta1"),

@@ -89,15 +89,21 @@ final class Lab implements AutoCloseable {
 
     /** Creates the roles that {@code iam-policy} prints. */
     void grant(Permissions.Need need) {
-        controlPlane.rbac().create(Permissions.of(need, "shop").rbac());
+        controlPlane
+                .rbac()
+                .create(Permissions.of(need, new Permissions.Scope("shop", "aws", List.of()))
+                        .rbac());
     }
 
     /** From now on the tool has exactly the IAM policy and the RBAC roles that {@code iam-policy --apply} prints. */
     void grantRightsToApply() {
         front.iam()
-                .attach(Permissions.of(new Permissions.Need(true, true), "shop").iam());
+                .attach(Permissions.of(
+                                new Permissions.Need(true, true, List.of()),
+                                new Permissions.Scope("shop", "aws", List.of()))
+                        .iam());
         front.tokenReviews().groups("upshift-read", "upshift-apply");
-        grant(new Permissions.Need(true, true));
+        grant(new Permissions.Need(true, true, List.of()));
     }
 
     AutoScalingPort autoScaling() {

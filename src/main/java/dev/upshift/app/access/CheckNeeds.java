@@ -5,7 +5,6 @@ import dev.upshift.model.access.Permission;
 import dev.upshift.model.settings.HealthCheck;
 import dev.upshift.model.settings.PrometheusCheck;
 import dev.upshift.model.settings.RunSettings;
-import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
 import java.time.LocalDate;
 import java.util.List;
@@ -19,7 +18,7 @@ public final class CheckNeeds {
 
     /** The health checks that can stop this plan. Ignored checks are left out. No check stops a rollback or a return to Fargate. */
     public static List<HealthCheck> gating(Plan plan, RunSettings settings, LocalDate today) {
-        if (plan.direction() == Direction.DOWN || plan.operation() == Plan.Operation.RETURN_TO_FARGATE) {
+        if (plan.restoresEarlierState()) {
             return List.of();
         }
         return settings.healthOrDefaults().checks().stream()

@@ -114,9 +114,7 @@ final class IamNeeds {
     }
 
     Stream<Need> createTemporaryNodegroup(CanaryAction.SetTemporaryNodegroup action) {
-        Stream<Need> template = action.image() instanceof NodeImage.CustomAmi ami
-                ? Stream.of(createTemplateVersion(ami.source()))
-                : Stream.empty();
+        Stream<Need> template = createTemplateVersionFor(action.image());
         Stream<Need> creation = ports.eks().nodegroup(action.like()).or(() -> planned(action.like())).stream()
                 .flatMap(original -> createNodegroup(action.copyOf(original)));
         return Stream.of(template, creation, Stream.of(on("eks:TagResource", cluster)))
@@ -252,5 +250,12 @@ final class IamNeeds {
 
     private String arn(String service, String region, String resource) {
         return String.join(":", "arn", partition, service, region, account, resource);
+    }
+
+    /** Only a custom AMI needs a new launch template version. */
+    Stream<Need> createTemplateVersionFor(NodeImage image) {
+        return image instanceof NodeImage.CustomAmi ami
+                ? Stream.of(createTemplateVersion(ami.source()))
+                : Stream.empty();
     }
 }

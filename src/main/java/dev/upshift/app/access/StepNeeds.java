@@ -7,10 +7,7 @@ import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.EveryAction;
 import dev.upshift.plan.MigrationAction;
-import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Step;
-import dev.upshift.run.step.node.UpdateTemplates;
-import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,13 +60,9 @@ record StepNeeds(@Nullable IamNeeds iam) implements EveryAction<Stream<Need>> {
 
     @Override
     public Stream<Need> rollNodegroup(Action.RollNodegroup action) {
-        NodeImage image = action.image();
-        return backedUp(aws(iam -> image instanceof NodeImage.CustomAmi ami
-                ? Stream.concat(
-                        Stream.of(iam.createTemplateVersion(ami.source())),
-                        iam.updateNodegroupVersion(action.name(), ami.source()))
-                : iam.updateNodegroupVersion(
-                        action.name(), UpdateTemplates.of(image, List.of()).orElse(null))));
+        return backedUp(aws(iam -> Stream.concat(
+                iam.createTemplateVersionFor(action.image()),
+                iam.updateNodegroupVersion(action.name(), action.image().template()))));
     }
 
     @Override

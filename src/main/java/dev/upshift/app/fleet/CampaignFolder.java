@@ -127,11 +127,7 @@ public record CampaignFolder(Path folder) {
         try {
             Files.deleteIfExists(soakFile(wave));
         } catch (IOException e) {
-            throw new UpshiftException(
-                    Reason.WRITE_FAILED,
-                    "Could not delete " + soakFile(wave) + ": " + IoFailures.describe(e) + ".",
-                    "Check the folder's permissions.",
-                    e);
+            throw IoFailures.couldNot("delete " + soakFile(wave), e, "Check the folder's permissions.");
         }
     }
 

@@ -24,7 +24,6 @@ import dev.upshift.port.KubePort;
 import dev.upshift.port.Ports;
 import dev.upshift.port.RequestToken;
 import dev.upshift.sandbox.Sandbox;
-import dev.upshift.sandbox.fleet.AddonWorkload;
 import dev.upshift.sandbox.memory.MemoryFleet;
 import dev.upshift.store.Json;
 import java.util.List;
@@ -191,13 +190,8 @@ public record SimulatedOperator(Sandbox sandbox) implements HealthPort {
                         () -> sandbox.fleet()
                                 .addon(goal.name())
                                 .ifPresent(running -> sandbox.fleet()
-                                        .installAddon(new AddonWorkload(
-                                                running.name(),
-                                                running.workload(),
-                                                new Image(running.image().repository() + ":" + goal.version()),
-                                                running.owner(),
-                                                running.roleArn(),
-                                                running.settings()))));
+                                        .installAddon(running.withImage(
+                                                new Image(running.image().repository() + ":" + goal.version())))));
     }
 
     private void patch(Goal.ImageAt goal, RequestToken token) {

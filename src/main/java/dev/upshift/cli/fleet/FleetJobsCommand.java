@@ -5,7 +5,6 @@ import dev.upshift.app.fleet.Jobs;
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.UpshiftException;
-import dev.upshift.report.layout.Page;
 import dev.upshift.store.Json;
 import dev.upshift.store.ToolVersion;
 import dev.upshift.store.Yaml;
@@ -57,15 +56,11 @@ final class FleetJobsCommand extends Subcommand {
         }
         CampaignFolder folder = new CampaignFolder(directory);
         Jobs jobs = new Jobs(folder, folder.read(), namespace, image, roleArn);
-        jobs.warnings()
-                .forEach(warning -> say(style -> new Page(style)
-                        .labelled("Warning: ", style::warning, warning)
-                        .toString()));
+        jobs.warnings().forEach(this::warn);
         List<ObjectNode> objects = jobs.objects(parallel.atOnce());
-        ObjectNode list = Json.MAPPER.createObjectNode().put("apiVersion", "v1").put("kind", "List");
-        list.putArray("items").addAll(objects);
+
         print(style -> wantsJson()
-                ? Json.PRETTY.writeValueAsString(list) + "\n"
+                ? Json.PRETTY.writeValueAsString(Json.kubernetesList(objects)) + "\n"
                 : objects.stream().map(Yaml::of).collect(Collectors.joining("---\n")));
         return ExitCode.OK;
     }

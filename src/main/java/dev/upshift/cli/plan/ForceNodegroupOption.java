@@ -1,9 +1,7 @@
 package dev.upshift.cli.plan;
 
-import dev.upshift.plan.Consent;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** The flag that lets a node group update override PodDisruptionBudgets. */
@@ -13,9 +11,5 @@ final class ForceNodegroupOption {
             paramLabel = "NAME",
             description =
                     "Force the update of this node group: EKS deletes its pods even if a PodDisruptionBudget (PDB) forbids it.")
-    private List<String> forcedGroups = new ArrayList<>();
-
-    Stream<Consent> given() {
-        return PlanSubcommand.named(Consent.Kind.FORCE_NODEGROUP, forcedGroups);
-    }
+    List<String> forcedGroups = new ArrayList<>();
 }

@@ -1,9 +1,7 @@
 package dev.upshift.cli.plan;
 
-import dev.upshift.plan.Consent;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** The flags that accept a risk of moving pods. Each names the workload or pod that it applies to. */
@@ -13,18 +11,12 @@ final class MoveConsentOptions {
             paramLabel = "NAMESPACE/NAME",
             description =
                     "Restart this workload even if that deletes emptyDir data or violates a PodDisruptionBudget (PDB).")
-    private List<String> restarts = new ArrayList<>();
+    List<String> restarts = new ArrayList<>();
 
     @Option(
             names = "--allow-eviction",
             paramLabel = "NAMESPACE/NAME",
             description =
                     "When Upshift drains a node, evict this pod that has no controller, or evict this workload's pods and delete their emptyDir data.")
-    private List<String> evictions = new ArrayList<>();
-
-    Stream<Consent> given() {
-        return Stream.concat(
-                PlanSubcommand.named(Consent.Kind.ALLOW_RESTART, restarts),
-                PlanSubcommand.named(Consent.Kind.ALLOW_EVICTION, evictions));
-    }
+    List<String> evictions = new ArrayList<>();
 }

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.upshift.app.PlanService;
 import dev.upshift.model.Version;
-import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,15 +36,10 @@ final class PlanControllerCommand extends PlanSubcommand {
     private boolean testsProvisioning;
 
     @Mixin
-    private UnpinOption unpin;
+    UnpinOption unpin;
 
     @Override
     Function<PlanService, SavedPlan> planner() {
         return planning -> planning.controller(requireNonNull(name), to, testsProvisioning);
-    }
-
-    @Override
-    Stream<Consent> consents() {
-        return unpin.given();
     }
 }

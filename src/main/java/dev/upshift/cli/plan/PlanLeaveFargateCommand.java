@@ -6,14 +6,12 @@ import dev.upshift.app.PlanService;
 import dev.upshift.model.Reason;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.kube.Label;
-import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.migration.LeaveFargateOptions;
 import dev.upshift.plan.planner.migration.MoveDestination;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,7 +60,7 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
     private boolean undoes;
 
     @Mixin
-    private MoveConsentOptions consents;
+    MoveConsentOptions consents;
 
     @Override
     Function<PlanService, SavedPlan> planner() {
@@ -93,10 +91,5 @@ final class PlanLeaveFargateCommand extends PlanSubcommand {
                     "Give --pin alone to pin by the node group's name.",
                     e);
         }
-    }
-
-    @Override
-    Stream<Consent> consents() {
-        return consents.given();
     }
 }

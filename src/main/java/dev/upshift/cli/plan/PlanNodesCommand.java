@@ -10,7 +10,6 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Update;
 import dev.upshift.model.aws.UpdateSubject;
 import dev.upshift.observe.Observer;
-import dev.upshift.plan.Consent;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.draft.PlanOptions;
@@ -22,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,10 +60,10 @@ final class PlanNodesCommand extends PlanSubcommand {
     private SurgeOptions surge;
 
     @Mixin
-    private ForceNodegroupOption forcedGroups;
+    ForceNodegroupOption forcedGroups;
 
     @Mixin
-    private MoveConsentOptions moves;
+    MoveConsentOptions moves;
 
     private List<Update> history = List.of();
 
@@ -90,11 +88,6 @@ final class PlanNodesCommand extends PlanSubcommand {
                 .flatMap(name -> observer.history().of(UpdateSubject.nodegroup(name)).stream())
                 .toList();
         return observer;
-    }
-
-    @Override
-    Stream<Consent> consents() {
-        return Stream.concat(forcedGroups.given(), moves.given());
     }
 
     @Override

@@ -6,14 +6,12 @@ import dev.upshift.app.PlanService;
 import dev.upshift.cli.support.SoakOption;
 import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.kube.Label;
-import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.migration.ReplacementOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -61,7 +59,7 @@ final class PlanReplaceNodegroupCommand extends PlanSubcommand {
     private @Nullable Label pin;
 
     @Mixin
-    private MoveConsentOptions consents;
+    MoveConsentOptions consents;
 
     @Mixin
     private final SoakOption soak = new SoakOption();
@@ -73,10 +71,5 @@ final class PlanReplaceNodegroupCommand extends PlanSubcommand {
                 requireNonNull(nodegroup),
                 new ReplacementOptions(name, amiType, instanceTypes, templateVersion, pin),
                 duration);
-    }
-
-    @Override
-    Stream<Consent> consents() {
-        return consents.given();
     }
 }

@@ -6,12 +6,10 @@ import dev.upshift.app.PlanService;
 import dev.upshift.cli.support.SoakOption;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.kube.Label;
-import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.migration.MoveDestination;
 import java.time.Duration;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,7 +36,7 @@ final class PlanRetireNodegroupCommand extends PlanSubcommand {
     private @Nullable Label pin;
 
     @Mixin
-    private MoveConsentOptions consents;
+    MoveConsentOptions consents;
 
     @Mixin
     private final SoakOption soak = new SoakOption();
@@ -54,10 +52,5 @@ final class PlanRetireNodegroupCommand extends PlanSubcommand {
                 requireNonNull(nodegroup),
                 destination == null ? null : new MoveDestination(destination, pin),
                 duration);
-    }
-
-    @Override
-    Stream<Consent> consents() {
-        return consents.given();
     }
 }

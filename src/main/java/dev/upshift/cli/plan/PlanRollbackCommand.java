@@ -6,12 +6,10 @@ import dev.upshift.model.KubeVersion;
 import dev.upshift.model.snapshot.BeforeUpgrade;
 import dev.upshift.observe.Observer;
 import dev.upshift.observe.UpgradeRecords;
-import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.port.PortException;
 import dev.upshift.port.Ports;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,7 +27,7 @@ final class PlanRollbackCommand extends PlanSubcommand {
     private @Nullable KubeVersion to;
 
     @Mixin
-    private ConsentOptions consents;
+    ConsentOptions consents;
 
     private @Nullable BeforeUpgrade before;
 
@@ -50,10 +48,5 @@ final class PlanRollbackCommand extends PlanSubcommand {
     @Override
     Function<PlanService, SavedPlan> planner() {
         return planning -> planning.rollback(to, before);
-    }
-
-    @Override
-    Stream<Consent> consents() {
-        return consents.given();
     }
 }

@@ -47,18 +47,13 @@ abstract class PlanSubcommand extends Subcommand {
             names = "--accept-loss",
             paramLabel = "ADDON:SETTING",
             description = "Adopt the add-on even if this setting cannot be carried over.")
-    private List<String> acceptedLosses = new ArrayList<>();
+    List<String> acceptedLosses = new ArrayList<>();
 
     @Mixin
     private FailOnOption failOn;
 
     /** Called before the cluster is read, so that an error in the flags is reported immediately. */
     abstract Function<PlanService, SavedPlan> planner();
-
-    /** The risks accepted with flags that only this kind of plan has. */
-    Stream<Consent> consents() {
-        return Stream.empty();
-    }
 
     @Override
     public final Set<Format> formats() {
@@ -69,9 +64,7 @@ abstract class PlanSubcommand extends Subcommand {
     public final ExitCode run() {
         CommandContext context = root().context();
         target.requireNotInput(save);
-        List<Consent> consents = Stream.concat(consents(), named(Consent.Kind.ACCEPT_LOSS, acceptedLosses))
-                .toList();
-        SavedPlan saved = plan(context, consents);
+        SavedPlan saved = plan(context, consents());
         if (save != null) {
             PlanFile.write(save, saved);
         }
@@ -84,6 +77,13 @@ abstract class PlanSubcommand extends Subcommand {
                                         .orElseGet(() -> nextSteps(style))));
         return failOn.exitCodeOf(
                 new Findings(saved.plan().findings(), saved.plan().unread()));
+    }
+
+    /** Each kind of consent is named after its flag, so a command only has to offer the flag. */
+    private List<Consent> consents() {
+        return Stream.of(Consent.Kind.values())
+                .flatMap(kind -> valuesOf(kind.flag()).stream().map(name -> new Consent(kind, name)))
+                .toList();
     }
 
     private SavedPlan plan(CommandContext context, List<Consent> consents) {
@@ -116,10 +116,6 @@ abstract class PlanSubcommand extends Subcommand {
     /** What to say instead of the next steps, if the plan is not worth applying. */
     Optional<String> whyNothingChanges(Plan plan) {
         return Optional.empty();
-    }
-
-    static Stream<Consent> named(Consent.Kind kind, List<String> names) {
-        return names.stream().map(name -> new Consent(kind, name));
     }
 
     private String nextSteps(TextStyle style) {

@@ -5,13 +5,11 @@ import dev.upshift.app.UpgradeGoal;
 import dev.upshift.cli.support.GoalOptions;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.release.Release;
-import dev.upshift.plan.Consent;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,10 +24,10 @@ final class PlanUpgradeCommand extends PlanSubcommand {
     private GoalOptions goal;
 
     @Mixin
-    private ConsentOptions consents;
+    ConsentOptions consents;
 
     @Mixin
-    private UnpinOption unpin;
+    UnpinOption unpin;
 
     @Mixin
     private SurgeOptions surge;
@@ -82,10 +80,5 @@ final class PlanUpgradeCommand extends PlanSubcommand {
             wanted = goal.read();
         }
         return wanted;
-    }
-
-    @Override
-    Stream<Consent> consents() {
-        return Stream.concat(consents.given(), unpin.given());
     }
 }

@@ -15,4 +15,10 @@ public final class FailOnOption {
     public ExitCode exitCodeOf(Findings findings) {
         return findings.exitCode(threshold == FailOn.WARNING);
     }
+
+    /** The lowest severity that makes a command exit 3. */
+    public enum FailOn {
+        BLOCKER,
+        WARNING
+    }
 }

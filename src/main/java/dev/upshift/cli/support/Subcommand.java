@@ -20,6 +20,7 @@ import dev.upshift.store.Documents;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -50,12 +51,7 @@ public abstract class Subcommand implements Callable<Integer> {
         if (log == null) {
             return run().number();
         }
-        CallLog.start(
-                log,
-                spec.qualifiedName(),
-                warning -> say(style -> new Page(style)
-                        .labelled("Warning: ", style::warning, warning)
-                        .toString()));
+        CallLog.start(log, spec.qualifiedName(), this::warn);
         try {
             return run().number();
         } finally {
@@ -141,5 +137,15 @@ public abstract class Subcommand implements Callable<Integer> {
         if (!terminal().confirms(question)) {
             throw new UpshiftException(Reason.NO_CONSENT, "The answer was not 'yes', so nothing was changed.", "");
         }
+    }
+
+    /** The values of a flag that may be repeated. Empty if this command has no such flag. */
+    public final List<String> valuesOf(String flag) {
+        return spec.commandLine().getParseResult().matchedOptionValue(flag, List.of());
+    }
+
+    public final void warn(String warning) {
+        say(style ->
+                new Page(style).labelled("Warning: ", style::warning, warning).toString());
     }
 }

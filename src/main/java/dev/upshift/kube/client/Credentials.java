@@ -7,6 +7,6 @@ interface Credentials {
     /** Returns empty if a client certificate is used instead. */
     Optional<String> token();
 
-    /** The server has refused the last token. */
-    void discard();
+    /** The server has refused the last token. Only credentials that cache a token need to act. */
+    default void discard() {}
 }

@@ -10,18 +10,8 @@ public final class KubeWarmUp {
     public static void run() {
         Config config = Config.empty();
         config.setMasterUrl("https://warm-up.invalid");
-        ApiConnection connection = ApiConnection.open(config, new NoCredentials());
+        ApiConnection connection = ApiConnection.open(config, Optional::empty);
         connection.http().newHttpRequestBuilder().uri(connection.url()).build();
         connection.http().close();
-    }
-
-    private record NoCredentials() implements Credentials {
-        @Override
-        public Optional<String> token() {
-            return Optional.empty();
-        }
-
-        @Override
-        public void discard() {}
     }
 }

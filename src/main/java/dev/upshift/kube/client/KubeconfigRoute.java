@@ -103,10 +103,5 @@ public record KubeconfigRoute(ClusterAccess access, Supplier<Kubeconfig> loader,
                 throw kubeconfig.unusable("its tokenFile " + file + " cannot be read", e);
             }
         }
-
-        @Override
-        public void discard() {
-            // Nothing is cached.
-        }
     }
 }

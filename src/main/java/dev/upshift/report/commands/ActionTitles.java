@@ -5,9 +5,12 @@ import dev.upshift.model.ObjectKind;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.UpdateConfig;
+import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.ControllerChange;
+import dev.upshift.plan.DrainTarget;
+import dev.upshift.plan.EveryAction;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.NodeImage;
@@ -16,7 +19,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Gives each action a title: one short line in the imperative, safe to print. */
-public final class ActionTitles implements Action.Visitor<String> {
+public final class ActionTitles implements EveryAction<String> {
     private ActionTitles() {}
 
     public static String of(Action action) {
@@ -141,22 +144,155 @@ public final class ActionTitles implements Action.Visitor<String> {
         return "Allow extended support, for " + action.forVersion();
     }
 
+    @Override
+    public String setCanary(MigrationAction.SetCanary action) {
+        return (action.present() ? "Start" : "Remove") + " the canary "
+                + action.canary().ref().path();
+    }
+
+    @Override
+    public String setPace(MigrationAction.SetPace action) {
+        return "Set the rollout strategy of %s to maxUnavailable %s, maxSurge %s"
+                .formatted(
+                        action.workload(),
+                        action.to().maxUnavailable(),
+                        action.to().maxSurge());
+    }
+
+    @Override
+    public String moveWorkload(MigrationAction.MoveWorkload action) {
+        return (action.handedOff() ? "Check that " + action.workload() + " runs " : "Run " + action.workload() + " ")
+                + action.siting();
+    }
+
+    @Override
+    public String annotateAddon(MigrationAction.AnnotateAddon action) {
+        return "Configure add-on " + action.name()
+                + (action.platform() == PlacementPatch.Platform.EC2 ? " to stay on EC2" : " to allow Fargate");
+    }
+
+    @Override
+    public String deleteFargateProfile(MigrationAction.DeleteFargateProfile action) {
+        return "Delete Fargate profile " + action.name();
+    }
+
+    @Override
+    public String createNodegroup(MigrationAction.CreateNodegroup action) {
+        return "Create node group " + action.name() + " on " + action.amiType();
+    }
+
+    @Override
+    public String setCordon(MigrationAction.SetCordon action) {
+        return (action.cordoned() ? "Cordon " : "Remove Upshift's cordons from ") + action.pool();
+    }
+
+    @Override
+    public String setFrozen(MigrationAction.SetFrozen action) {
+        return action.frozen()
+                ? "Freeze the size of node group " + action.nodegroup()
+                : "Let node group %s scale from %d to %d"
+                        .formatted(action.nodegroup(), action.minSize(), action.maxSize());
+    }
+
+    @Override
+    public String setScalingGroup(MigrationAction.SetScalingGroup action) {
+        return action.grows()
+                ? "Add an instance of launch template version %d to %s"
+                        .formatted(action.templateVersion(), action.name())
+                : "Set the maximum size of %s to %d".formatted(action.name(), action.maxSize());
+    }
+
+    @Override
+    public String drainNodes(MigrationAction.DrainNodes action) {
+        if (action.first() != null) {
+            return "Drain and replace " + action.first() + " of " + action.pool();
+        }
+        return (action.pool() instanceof DrainTarget.Outdated ? "Drain and replace " : "Drain ") + action.pool();
+    }
+
+    @Override
+    public String deleteNodegroup(MigrationAction.DeleteNodegroup action) {
+        return "Delete node group " + action.name();
+    }
+
+    @Override
+    public String setCanaryNodes(CanaryAction.SetCanaryNodes action) {
+        return action.marked()
+                ? "Choose %s of the nodes of node group %s for its canary".formatted(action.size(), action.nodegroup())
+                : "Remove the canary labels from node group " + action.nodegroup();
+    }
+
+    @Override
+    public String setTemporaryNodegroup(CanaryAction.SetTemporaryNodegroup action) {
+        return action.present()
+                ? "Create temporary node group " + action.name() + " at " + action.version()
+                : "Delete temporary node group " + action.name();
+    }
+
+    @Override
+    public String setCanaryTaints(CanaryAction.SetCanaryTaints action) {
+        return action.present()
+                ? "Make the scheduler prefer " + action.canary()
+                : "Remove the taints that favour " + action.canary();
+    }
+
+    @Override
+    public String confirmCanary(CanaryAction.ConfirmCanary action) {
+        return "Check which workloads run on " + action.canary();
+    }
+
+    @Override
+    public String promoteCanary(CanaryAction.PromoteCanary action) {
+        return "Accept the canary of node group " + action.nodegroup();
+    }
+
+    @Override
+    public String setMoveTrial(CanaryAction.SetMoveTrial action) {
+        return (action.begins()
+                        ? "Record how to move the pods back to node group "
+                        : "End the trial of the move off node group ")
+                + action.nodegroup();
+    }
+
+    @Override
+    public String upgradeCrds(ControllerChange.UpgradeCrds action) {
+        return "Upgrade the CRDs of " + action.name() + " to " + action.chart().appVersion();
+    }
+
+    @Override
+    public String upgradeController(ControllerChange.UpgradeController action) {
+        return "Upgrade " + action.name() + " to " + action.to();
+    }
+
+    @Override
+    public String setDriftHold(ControllerChange.SetDriftHold action) {
+        return (action.held() ? "Pause" : "Resume") + " drift replacement in NodePool " + action.nodePool();
+    }
+
+    @Override
+    public String setPoolEmpty(ControllerChange.SetPoolEmpty action) {
+        return action.empty()
+                ? "Terminate the nodes of NodePool " + action.nodePool()
+                : "Let NodePool " + action.nodePool() + " launch nodes again";
+    }
+
+    @Override
+    public String setAmis(ControllerChange.SetAmis action) {
+        return "Set EC2NodeClass " + action.nodeClass() + " to "
+                + action.to().alias().map(Object::toString).orElse("older AMIs");
+    }
+
+    @Override
+    public String setTestPool(ControllerChange.SetTestPool action) {
+        return (action.present() ? "Create" : "Delete") + " NodePool " + action.nodePool();
+    }
+
+    @Override
+    public String uncordonPool(ControllerChange.UncordonPool action) {
+        return "Uncordon the nodes of NodePool " + action.nodePool() + " that Upshift cordoned";
+    }
+
     private static String forced(boolean force) {
         return force ? ", with force" : "";
-    }
-
-    @Override
-    public String move(MigrationAction action) {
-        return action.accept(new MigrationTitles());
-    }
-
-    @Override
-    public String canary(CanaryAction action) {
-        return action.accept(new CanaryTitles());
-    }
-
-    @Override
-    public String controllerChange(ControllerChange action) {
-        return action.accept(new ControllerTitles());
     }
 }

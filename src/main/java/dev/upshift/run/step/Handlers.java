@@ -82,9 +82,7 @@ public final class Handlers {
 
     public Handler of(Step step) {
         // A restore uses the value that was found on the cluster, not the one in the plan.
-        Step actual = run.ledger()
-                .note()
-                .closedBy(step.id(), run.saved().id())
+        Step actual = run.closedBy(step.id())
                 .map(change -> step.with(change.restore()))
                 .orElse(step);
         Handler handler = byStep.get(step.id());

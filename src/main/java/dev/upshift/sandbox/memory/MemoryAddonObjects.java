@@ -59,9 +59,7 @@ final class MemoryAddonObjects {
 
     /** The sandbox keeps no manifests, so one ConfigMap stands for all that a real cluster would export. */
     static JsonNode export(AddonWorkload addon) {
-        ObjectNode list = Json.MAPPER.createObjectNode().put("apiVersion", "v1").put("kind", "List");
-        ObjectNode item =
-                list.putArray("items").addObject().put("apiVersion", "v1").put("kind", "ConfigMap");
+        ObjectNode item = Json.MAPPER.createObjectNode().put("apiVersion", "v1").put("kind", "ConfigMap");
         item.putObject("metadata")
                 .put("namespace", addon.workload().namespace())
                 .put("name", addon.workload().name());
@@ -70,7 +68,7 @@ final class MemoryAddonObjects {
             JsonNode value = setting.value();
             data.put(setting.path(), value.isString() ? value.asString() : value.toString());
         }
-        return list;
+        return Json.kubernetesList(List.of(item));
     }
 
     private static LabelSelector hostsOf(AddonWorkload addon) {

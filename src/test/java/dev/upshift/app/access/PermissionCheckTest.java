@@ -313,7 +313,9 @@ class PermissionCheckTest {
 
         deniedByRbac.clear();
         front.iam()
-                .attach(Permissions.of(new Permissions.Need(true, true, checks), "shop")
+                .attach(Permissions.of(
+                                new Permissions.Need(true, true, checks),
+                                new Permissions.Scope("shop", "aws", List.of()))
                         .iam());
         assertThat(check().including(checks).atPlanning(plan)).isEmpty();
 
@@ -395,8 +397,9 @@ class PermissionCheckTest {
     }
 
     private static ObjectNode printed(boolean applies) {
-        return (ObjectNode)
-                Permissions.of(new Permissions.Need(applies, true), "shop").iam();
+        return (ObjectNode) Permissions.of(
+                        new Permissions.Need(applies, true, List.of()), new Permissions.Scope("shop", "aws", List.of()))
+                .iam();
     }
 
     private static JsonNode releasedPolicy() throws IOException {

@@ -42,9 +42,15 @@ public record Backup(
     }
 
     public static Backup ofRelease(StepContext context, List<JsonNode> objects, ObjectNode values) {
-        ObjectNode list = Json.MAPPER.createObjectNode().put("apiVersion", "v1").put("kind", "List");
-        list.putArray("items").addAll(objects);
+
         return new Backup(
-                context.saved().id(), context.step().id(), context.now(), null, null, List.of(), list, values);
+                context.saved().id(),
+                context.step().id(),
+                context.now(),
+                null,
+                null,
+                List.of(),
+                Json.kubernetesList(objects),
+                values);
     }
 }

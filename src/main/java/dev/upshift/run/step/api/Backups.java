@@ -3,8 +3,6 @@ package dev.upshift.run.step.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.upshift.model.Digests;
-import dev.upshift.model.Reason;
-import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
@@ -85,11 +83,10 @@ public final class Backups {
         try {
             Files.createDirectories(folder);
         } catch (IOException e) {
-            throw new UpshiftException(
-                    Reason.WRITE_FAILED,
-                    "Could not create the folder " + folder + " for backups: " + IoFailures.describe(e) + ".",
-                    "Free some disk space, or copy the plan to a writable folder. Then apply the plan again.",
-                    e);
+            throw IoFailures.couldNot(
+                    "create the folder " + folder + " for backups",
+                    e,
+                    "Free some disk space, or copy the plan to a writable folder. Then apply the plan again.");
         }
         AtomicFiles.writeOnce(file(step), out -> out.write(text.getBytes(UTF_8)));
     }

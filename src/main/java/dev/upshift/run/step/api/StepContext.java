@@ -5,6 +5,7 @@ import dev.upshift.model.Digests;
 import dev.upshift.model.Finding;
 import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.Nodegroup;
+import dev.upshift.model.aws.Status;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Plan;
@@ -15,6 +16,7 @@ import dev.upshift.port.KubePort;
 import dev.upshift.port.Ports;
 import dev.upshift.port.ReadPorts;
 import dev.upshift.port.RequestToken;
+import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.RecordedChange;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,6 +61,10 @@ public record StepContext(RunContext run, Step step) {
         return run.ledger();
     }
 
+    public LeaseNote note() {
+        return ledger().note();
+    }
+
     public Inspection inspection() {
         return run.inspection();
     }
@@ -77,6 +83,11 @@ public record StepContext(RunContext run, Step step) {
     }
 
     /** @throws UpshiftException if the add-on no longer exists */
+    /** Empty if the node group is gone, or is being deleted. */
+    public Optional<Nodegroup> remainingNodegroup(String name) {
+        return eks().nodegroup(name).filter(group -> group.status() != Status.DELETING);
+    }
+
     public Addon addon(String name) {
         return eks().addon(name).orElseThrow(() -> StalePlan.missing("Add-on " + name));
     }
@@ -159,8 +170,7 @@ public record StepContext(RunContext run, Step step) {
 
     /** Whether a step that leaves no trace on the cluster is recorded as passed. */
     public boolean hasPassed() {
-        return ledger().note()
-                .progressOf(saved())
+        return note().progressOf(saved())
                 .filter(progress -> progress.stagesDone().contains(step.stage())
                         || progress.passed().contains(step.id()))
                 .isPresent();

@@ -1,6 +1,5 @@
 package dev.upshift.run.step.canary;
 
-import dev.upshift.model.aws.Status;
 import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.DrainTarget;
 import dev.upshift.run.step.api.ActionHandler;
@@ -22,11 +21,7 @@ public final class CanaryPromotionHandler extends ActionHandler<CanaryAction.Pro
         boolean wasCreated = !context.live()
                 .nodesOf(new DrainTarget.ChosenForCanary(action.nodegroup()))
                 .isEmpty();
-        if (wasCreated
-                && context.eks()
-                        .nodegroup(action.canary())
-                        .filter(group -> group.status() != Status.DELETING)
-                        .isEmpty()) {
+        if (wasCreated && context.remainingNodegroup(action.canary()).isEmpty()) {
             return new StepState.Failed(
                     "Someone deleted node group " + action.canary()
                             + " before the soak had ended, so the new nodes are not proven.",

@@ -2,7 +2,6 @@ package dev.upshift.run.step.canary;
 
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.aws.GroupDetail;
-import dev.upshift.model.aws.Status;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.plan.CanaryAction;
@@ -56,10 +55,7 @@ public final class CanaryRemovalHandler implements Handler {
         if (context.eks().groupDetail(name).filter(isOurs).isEmpty()) {
             return StepState.DONE;
         }
-        if (context.eks()
-                .nodegroup(name)
-                .filter(group -> group.status() != Status.DELETING)
-                .isEmpty()) {
+        if (context.remainingNodegroup(name).isEmpty()) {
             return deletion.observe();
         }
 

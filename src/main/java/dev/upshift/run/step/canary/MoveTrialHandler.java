@@ -3,7 +3,6 @@ package dev.upshift.run.step.canary;
 import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Words;
-import dev.upshift.model.aws.Status;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.Workload;
@@ -48,12 +47,8 @@ public final class MoveTrialHandler extends ActionHandler<CanaryAction.SetMoveTr
         if (own.filter(trial -> context.run().of(trial.promotion()).hasPassed()).isPresent()) {
             return StepState.DONE;
         }
-        boolean isSuperseded =
-                own.isEmpty() && context.ledger().note().unfinished().isPresent();
-        boolean canUndo = context.eks()
-                .nodegroup(action.nodegroup())
-                .filter(group -> group.status() != Status.DELETING)
-                .isPresent();
+        boolean isSuperseded = own.isEmpty() && context.note().unfinished().isPresent();
+        boolean canUndo = context.remainingNodegroup(action.nodegroup()).isPresent();
         StepState state = canUndo && !isSuperseded ? undo() : keep();
         // Nothing on the cluster shows that a trial is open, so this must never look like a change that was left
         // unrecorded.

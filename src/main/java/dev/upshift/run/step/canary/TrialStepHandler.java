@@ -45,10 +45,7 @@ public record TrialStepHandler(StepContext context, CanaryTrial trial, Handler s
     private boolean isUnrecordedPromotion() {
         return context.step().id().equals(trial.promotion().id())
                 && !context.hasPassed()
-                && context.ledger()
-                        .note()
-                        .closedBy(trial.last().id(), context.saved().id())
-                        .isPresent();
+                && context.run().closedBy(trial.last().id()).isPresent();
     }
 
     private boolean hasPassed(Step other) {

@@ -160,7 +160,7 @@ public final class DriftWatch {
     }
 
     private boolean isRecorded() {
-        return context.ledger().note().find(cordons).isPresent();
+        return context.note().find(cordons).isPresent();
     }
 
     private StepState giveUp(String why, List<Finding> findings) {

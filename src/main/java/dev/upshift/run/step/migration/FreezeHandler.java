@@ -1,7 +1,6 @@
 package dev.upshift.run.step.migration;
 
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.Status;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.NodegroupSize;
@@ -20,10 +19,7 @@ public final class FreezeHandler extends ActionHandler<MigrationAction.SetFrozen
 
     @Override
     public StepState observe() {
-        Nodegroup group = context.eks()
-                .nodegroup(action.nodegroup())
-                .filter(found -> found.status() != Status.DELETING)
-                .orElse(null);
+        Nodegroup group = context.remainingNodegroup(action.nodegroup()).orElse(null);
         if (group == null) {
             return StepState.DONE;
         }

@@ -200,7 +200,7 @@ public final class WorkloadMoveHandler extends ActionHandler<MigrationAction.Mov
     }
 
     private Optional<StepState> restoreRolloutStrategy() {
-        for (RecordedChange temporary : context.ledger().note().brackets()) {
+        for (RecordedChange temporary : context.note().brackets()) {
             if (temporary.restore() instanceof MigrationAction.SetPace own
                     && own.workload().equals(ref)) {
                 return Optional.of(context.undoing(temporary, new RolloutStrategyHandler(context, own)));

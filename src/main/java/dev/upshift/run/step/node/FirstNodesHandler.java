@@ -49,8 +49,7 @@ public final class FirstNodesHandler extends ActionHandler<MigrationAction.Drain
         if (context.hasPassed()) {
             return StepState.DONE;
         }
-        if (context.ledger()
-                .note()
+        if (context.note()
                 .progressOf(context.saved())
                 .filter(progress -> progress.passed().contains(choice))
                 .isPresent()) {

@@ -1,6 +1,5 @@
 package dev.upshift.run.step.node;
 
-import dev.upshift.model.aws.Status;
 import dev.upshift.plan.Action;
 import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
@@ -18,9 +17,7 @@ public final class UpdateConfigHandler extends ActionHandler<Action.SetUpdateCon
     @Override
     public StepState observe() {
         return update.observe(
-                () -> context.eks()
-                        .nodegroup(action.nodegroup())
-                        .filter(group -> group.status() != Status.DELETING)
+                () -> context.remainingNodegroup(action.nodegroup())
                         .filter(group -> !group.updateConfig().equals(action.to()))
                         .map(group -> "Node group " + group.name() + " does not report its new update configuration."),
                 sender -> sender.send(

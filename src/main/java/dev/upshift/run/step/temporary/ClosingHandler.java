@@ -19,10 +19,7 @@ import java.util.Optional;
 record ClosingHandler(StepContext context, Handler change) implements Handler {
     @Override
     public StepState observe() {
-        RecordedChange temporary = context.ledger()
-                .note()
-                .closedBy(context.step().id(), context.saved().id())
-                .orElse(null);
+        RecordedChange temporary = context.run().closedBy(context.step().id()).orElse(null);
         if (temporary == null) {
             return StepState.DONE;
         }

@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 record RestoreRecord(StepContext context, RecordedChange planned) {
     boolean isWritten() {
-        return context.ledger().note().find(planned).isPresent();
+        return context.note().find(planned).isPresent();
     }
 
     /**
@@ -25,7 +25,7 @@ record RestoreRecord(StepContext context, RecordedChange planned) {
      * @return whether that took a write, so that the change itself must wait for its next turn
      */
     boolean update() {
-        LeaseNote note = context.ledger().note();
+        LeaseNote note = context.note();
         RecordedChange written = note.find(planned).orElse(null);
         TemporaryAction made = requireNonNull(planned.made());
         Optional<TemporaryAction> found = new PresentValues(context).restoreFor(made, planned.restore());

@@ -5,7 +5,6 @@ import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.TemporaryAction;
 import dev.upshift.plan.TemporaryChange;
-import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.RecordedChange;
 import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.RunContext;
@@ -57,8 +56,7 @@ public record TemporaryChangeHandlers(RunContext run, Function<Step, Handler> ha
      * empty.
      */
     public boolean endsTestNode(Step step) {
-        LeaseNote note = run.ledger().note();
-        return note.closedBy(step.id(), run.saved().id()).filter(note::isNested).isPresent();
+        return run.closedBy(step.id()).filter(run.ledger().note()::isNested).isPresent();
     }
 
     private boolean isUnfinished(TemporaryChange temporary) {

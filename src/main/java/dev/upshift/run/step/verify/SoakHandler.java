@@ -39,8 +39,7 @@ public final class SoakHandler extends ActionHandler<Action.Soak> {
             return StepState.DONE;
         }
         Instant now = context.now();
-        Instant end = context.ledger()
-                .note()
+        Instant end = context.note()
                 .soak()
                 .filter(soak -> soak.step().equals(context.step().id()))
                 .map(PlanProgress.StartedSoak::since)
