@@ -6,7 +6,6 @@ import dev.upshift.model.Words;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.settings.Hook;
 import dev.upshift.model.settings.RunSettings;
-import dev.upshift.plan.Origin;
 import dev.upshift.port.Clock;
 import dev.upshift.run.health.UserChecks;
 import dev.upshift.run.step.api.HookEnvironment;
@@ -28,8 +27,7 @@ final class HealthTrial {
 
     static List<Finding> on(Connection connection, Cluster cluster, RunSettings settings, LocalDate today) {
         Clock clock = new SystemClock();
-        Map<String, String> environment =
-                HookEnvironment.of(cluster.name(), Origin.regionOf(cluster.arn()), cluster.version());
+        Map<String, String> environment = HookEnvironment.of(cluster.name(), cluster.region(), cluster.version());
         try (HealthAdapter probes = new HealthAdapter(connection)) {
             UserChecks checks = new UserChecks(settings, probes, clock, NEVER, today);
             checks.sample();

@@ -65,9 +65,7 @@ record Preflight(Run run, Connection connection, Consumer<String> progress) {
         return steps.stream().anyMatch(Step::goesThroughTerraform)
                 && steps.stream()
                         .filter(step -> step.stage().equals(steps.get(0).stage()))
-                        .anyMatch(step -> step.result()
-                                .filter(Goal.ControlPlaneAt.class::isInstance)
-                                .isPresent())
+                        .anyMatch(step -> step.result(Goal.ControlPlaneAt.class).isPresent())
                 && eks.cluster().status() == Status.ACTIVE
                 && eks.nodegroupNames().stream()
                         .flatMap(name -> eks.nodegroup(name).stream())

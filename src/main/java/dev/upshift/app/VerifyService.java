@@ -19,7 +19,6 @@ import dev.upshift.model.settings.Timeout;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
-import dev.upshift.plan.Origin;
 import dev.upshift.plan.SavedPlan;
 import dev.upshift.plan.StageId;
 import dev.upshift.port.Clock;
@@ -131,8 +130,7 @@ public record VerifyService(
     private List<Goal> goals(Evidence evidence) {
         return selectedStage().stream()
                 .flatMap(name -> requireNonNull(saved).plan().stepsOf(name).stream())
-                .flatMap(step ->
-                        step.action() instanceof Action.Verify verify ? Stream.of(verify.goals()) : Stream.empty())
+                .flatMap(step -> step.action(Action.Verify.class).map(Action.Verify::goals).stream())
                 .findFirst()
                 .orElseGet(() -> Goals.atControlPlaneVersion(evidence));
     }
@@ -152,7 +150,7 @@ public record VerifyService(
 
     private Map<String, String> hookEnvironment(Cluster cluster) {
         return saved == null
-                ? HookEnvironment.of(cluster.name(), Origin.regionOf(cluster.arn()), cluster.version())
+                ? HookEnvironment.of(cluster.name(), cluster.region(), cluster.version())
                 : HookEnvironment.of(saved, selectedStage().orElse(new StageId("")));
     }
 

@@ -9,14 +9,7 @@ import software.amazon.awssdk.services.eks.model.Certificate;
 import software.amazon.awssdk.services.eks.model.Cluster;
 
 /** Provides the API server's address from DescribeCluster, and a token that Upshift signs itself. */
-final class EksClusterAccess implements ClusterAccess {
-    private final EksCalls calls;
-    private final TokenSigner tokens;
-
-    EksClusterAccess(EksCalls calls, TokenSigner tokens) {
-        this.calls = calls;
-        this.tokens = tokens;
-    }
+record EksClusterAccess(EksCalls calls, TokenSigner tokens) implements ClusterAccess {
 
     @Override
     public Endpoint endpoint() {

@@ -43,4 +43,9 @@ public final class Words {
     public static String first(List<Finding> findings) {
         return findings.get(0).summary() + (findings.size() == 1 ? "" : " (And " + (findings.size() - 1) + " more.)");
     }
+
+    /** As one word of a shell command. */
+    public static String quoted(String word) {
+        return word.matches("[\\w@%+:,./-][\\w@%+=:,./-]*") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
 }

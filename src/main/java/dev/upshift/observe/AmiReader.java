@@ -87,8 +87,7 @@ public final class AmiReader {
         String release = ami.release();
         return release != null && release.startsWith("ami-")
                 ? Stream.of(release)
-                : snapshot.kubernetes().nodes().stream()
-                        .filter(node -> node.isIn(ami.nodegroup()))
+                : snapshot.kubernetes().nodesOf(ami.nodegroup()).stream()
                         .flatMap(node -> node.label(Node.IMAGE_LABEL).stream());
     }
 }

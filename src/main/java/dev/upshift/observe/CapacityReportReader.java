@@ -20,7 +20,6 @@ import dev.upshift.port.QuotasPort;
 import dev.upshift.port.ReadPorts;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,13 +82,13 @@ public record CapacityReportReader(ReadPorts ports, Snapshot snapshot) {
                             .filter(type -> type.name().equals(one.type()))
                             .map(type -> entry(one, type, offerings, quotas)))
                     .toList();
-            Stream<UnreadableSource> missed = snapshot.unread().stream()
-                    .filter(unread -> Set.of(
-                                    Source.Type.NODEGROUPS,
-                                    Source.Type.SUBNETS,
-                                    Source.Type.LAUNCH_TEMPLATES,
-                                    Source.Type.NODES)
-                            .contains(unread.source().type()));
+            Stream<UnreadableSource> missed = snapshot
+                    .unreadOf(
+                            Source.Type.NODEGROUPS,
+                            Source.Type.SUBNETS,
+                            Source.Type.LAUNCH_TEMPLATES,
+                            Source.Type.NODES)
+                    .stream();
             return new CapacityReport(
                     entries,
                     List.of(),
@@ -105,10 +104,8 @@ public record CapacityReportReader(ReadPorts ports, Snapshot snapshot) {
         List<String> zones = offerings.stream()
                 .filter(offering -> offering.instanceType().equals(type.name()))
                 .map(TypeOffering::zone)
-                .filter(zone -> group == null
-                        || subnets.stream()
-                                .anyMatch(subnet -> subnet.zone().equals(zone)
-                                        && group.subnetIds().contains(subnet.id())))
+                .filter(zone ->
+                        group == null || snapshot.capacity().zonesOf(group).contains(zone))
                 .distinct()
                 .sorted()
                 .toList();

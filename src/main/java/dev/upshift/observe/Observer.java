@@ -86,8 +86,8 @@ public final class Observer {
 
     public Snapshot snapshot(Catalog catalog) {
         Snapshot snapshot = read(Depth.WITH_OFFERINGS, catalog);
-        Optional<UnreadableSource> silence = snapshot.unread().stream()
-                .filter(unread -> unread.source().type() == Source.Type.SERVER_VERSION && unread.permission() == null)
+        Optional<UnreadableSource> silence = snapshot.unreadOf(Source.Type.SERVER_VERSION).stream()
+                .filter(unread -> unread.permission() == null)
                 .findFirst();
         if (silence.isEmpty()) {
             return snapshot.with(inventory(List.of(Inventory.Part.values())));

@@ -34,7 +34,11 @@ public sealed interface Gate {
 
         R nodeUpdate(NodeUpdate gate);
 
-        R podMove(PodMove gate);
+        R drain(Drain gate);
+
+        R workloadMove(WorkloadMove gate);
+
+        R testPods();
 
         R nodegroupCanary();
 
@@ -91,11 +95,27 @@ public sealed interface Gate {
         }
     }
 
-    /** Upshift itself moves pods, or prepares to. */
-    record PodMove(MigrationAction action) implements Gate {
+    /** Upshift itself drains these nodes, or prepares to. */
+    record Drain(NodeSet nodes) implements Gate {
         @Override
         public <R> R accept(Visitor<R> visitor) {
-            return visitor.podMove(this);
+            return visitor.drain(this);
+        }
+    }
+
+    /** The action moves a workload's pods by editing their template. */
+    record WorkloadMove(MigrationAction.MoveWorkload move) implements Gate {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.workloadMove(this);
+        }
+    }
+
+    /** The action starts test pods on the node group that the plan's workloads move to. */
+    record TestPods() implements Gate {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.testPods();
         }
     }
 

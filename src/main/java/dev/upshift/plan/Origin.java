@@ -88,10 +88,6 @@ public record Origin(
 
     /** The Region and partition are part of the ARN: {@code arn:aws:eks:REGION:ACCOUNT:cluster/NAME}. */
     public String region() {
-        return regionOf(clusterArn);
-    }
-
-    public static String regionOf(String clusterArn) {
-        return clusterArn.split(":", -1)[3];
+        return Cluster.regionOf(clusterArn);
     }
 }

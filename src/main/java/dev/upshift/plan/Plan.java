@@ -97,7 +97,7 @@ public record Plan(
 
     /** Returns the actions of one kind, in order. */
     public <A extends Action> Stream<A> actions(Class<A> kind) {
-        return steps.stream().map(Step::action).filter(kind::isInstance).map(kind::cast);
+        return steps.stream().flatMap(step -> step.action(kind).stream());
     }
 
     /** Returns the temporary change that this step makes. */

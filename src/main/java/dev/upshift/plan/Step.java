@@ -82,7 +82,7 @@ public record Step(
         return ActionTraits.of(action).result();
     }
 
-    private <G extends Goal> Optional<G> result(Class<G> kind) {
+    public <G extends Goal> Optional<G> result(Class<G> kind) {
         return result().filter(kind::isInstance).map(kind::cast);
     }
 
@@ -99,5 +99,10 @@ public record Step(
             }
         }
         return found;
+    }
+
+    /** The action, if it is of that kind. */
+    public <A extends Action> Optional<A> action(Class<A> kind) {
+        return Optional.of(action).filter(kind::isInstance).map(kind::cast);
     }
 }

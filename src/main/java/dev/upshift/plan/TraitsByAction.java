@@ -125,7 +125,7 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits setCanary(MigrationAction.SetCanary action) {
-        return action.present() ? movingPods(action) : NONE;
+        return action.present() ? NONE.gatedBy(new Gate.TestPods()) : NONE;
     }
 
     @Override
@@ -135,7 +135,7 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits moveWorkload(MigrationAction.MoveWorkload action) {
-        return action.handedOff() ? NONE : movingPods(action);
+        return action.handedOff() ? NONE : NONE.gatedBy(new Gate.WorkloadMove(action));
     }
 
     @Override
@@ -159,7 +159,9 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
         if (action.cordoned() && action.pool() instanceof DrainTarget.Drifted pool) {
             return NONE.gatedBy(new Gate.NodePoolCanary(new Goal.KubeletsAt(pool.nodes(), pool.kubelet())));
         }
-        return action.cordoned() && action.pool() instanceof DrainTarget.Managed ? movingPods(action) : NONE;
+        return action.cordoned() && action.pool() instanceof DrainTarget.Managed group
+                ? NONE.gatedBy(new Gate.Drain(group.nodes()))
+                : NONE;
     }
 
     @Override
@@ -169,7 +171,7 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
 
     @Override
     public ActionTraits setScalingGroup(MigrationAction.SetScalingGroup action) {
-        return action.grows() ? movingPods(action) : NONE;
+        return action.grows() ? NONE.gatedBy(new Gate.Drain(NodeSet.all(Compute.SELF_MANAGED))) : NONE;
     }
 
     @Override
@@ -178,11 +180,10 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
                 ? achieving(new Goal.KubeletsAt(outdated.nodes(), outdated.kubelet()))
                 : NONE;
         // A canary's pods move to nodes that were made for them, and back to the nodes that replaced their own.
-
         // Karpenter launches nodes for the pods of a NodePool.
         Gate gate = action.pool().isForCanary() || action.pool() instanceof DrainTarget.Drifted
                 ? new Gate.Health()
-                : new Gate.PodMove(action);
+                : new Gate.Drain(action.pool().nodes());
         // A drain makes many changes, and between them its gate would find the pods that it is moving.
         return traits.gatedOncePerRunBy(gate).left(Leaving.BETWEEN_CHANGES);
     }
@@ -257,10 +258,6 @@ enum TraitsByAction implements EveryAction<ActionTraits> {
     @Override
     public ActionTraits uncordonPool(ControllerChange.UncordonPool action) {
         return NONE;
-    }
-
-    private static ActionTraits movingPods(MigrationAction action) {
-        return NONE.gatedBy(new Gate.PodMove(action));
     }
 
     private static final class ManualStepGate implements VersionGoalVisitor<Gate> {

@@ -1,9 +1,12 @@
 package dev.upshift.policy;
 
+import static dev.upshift.model.Words.quoted;
+
 import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
+import dev.upshift.model.Words;
 import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.ec2.ScalingGroupSettings;
 import dev.upshift.model.aws.ec2.TrafficSource;
@@ -13,14 +16,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reports what is lost with a node group's Auto Scaling group, with the commands that copy it to another. */
 public record Attachments(Cluster cluster, ScalingGroupSettings old) {
-    private static final Pattern BARE_WORD = Pattern.compile("[\\w@%+:,./-][\\w@%+=:,./-]*");
     private static final String ANOTHER_GROUP = "NODEGROUP";
 
     public static Finding unread(String nodegroup, String why) {
@@ -155,13 +156,13 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
                 .put("PropagateAtLaunch", tag.propagateAtLaunch())
                 .toString()
                 .substring(1);
-        return "aws autoscaling create-or-update-tags" + region() + " --tags " + quote("[{\"ResourceId\":\"")
-                + "\"$asg\"" + quote("\"," + rest + "]");
+        return "aws autoscaling create-or-update-tags" + region() + " --tags " + quoted("[{\"ResourceId\":\"")
+                + "\"$asg\"" + quoted("\"," + rest + "]");
     }
 
     private String command(List<String> arguments) {
-        return "aws autoscaling " + arguments.stream().map(Attachments::quote).collect(Collectors.joining(" "))
-                + region() + " --auto-scaling-group-name \"$asg\"";
+        return "aws autoscaling " + arguments.stream().map(Words::quoted).collect(Collectors.joining(" ")) + region()
+                + " --auto-scaling-group-name \"$asg\"";
     }
 
     /** Each command on a line of its own, after one that finds the name of the node group's Auto Scaling group. */
@@ -169,18 +170,16 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
         String lookup =
                 "asg=$(aws eks describe-nodegroup%s --cluster-name %s --nodegroup-name %s --query 'nodegroup.resources.autoScalingGroups[0].name' --output text)"
                         .formatted(
-                                region(), quote(cluster.name()), nodegroup == null ? ANOTHER_GROUP : quote(nodegroup));
+                                region(),
+                                quoted(cluster.name()),
+                                nodegroup == null ? ANOTHER_GROUP : quoted(nodegroup));
         return Stream.concat(Stream.of(lookup), commands)
                 .map(line -> "\n    " + line)
                 .collect(Collectors.joining());
     }
 
     private String region() {
-        return Stream.of(cluster.arn().split(":", -1))
-                .skip(3)
-                .findFirst()
-                .map(region -> " --region " + quote(region))
-                .orElse("");
+        return " --region " + quoted(cluster.region());
     }
 
     private ObjectRef ref() {
@@ -189,9 +188,5 @@ public record Attachments(Cluster cluster, ScalingGroupSettings old) {
 
     private static String joined(List<?> items) {
         return items.stream().map(String::valueOf).collect(Collectors.joining(", "));
-    }
-
-    private static String quote(String word) {
-        return BARE_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

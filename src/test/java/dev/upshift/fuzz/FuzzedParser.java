@@ -63,7 +63,7 @@ enum FuzzedParser {
             bytes -> scan("input.yaml", Samples.helmSecret(bytes).toString().getBytes(UTF_8))),
     TERRAFORM_PLANS(bytes -> Guard.of(
             new PlanReader("plan").plan(new ByteArrayInputStream(bytes)),
-            new Allowances("prod", false, List.of("a"), List.of()),
+            new Allowances("prod", false, List.of("a"), List.of(), List.of()),
             Catalog.bundled(),
             null)),
     TERRAFORM_VARIABLES(FuzzedParser::variables),

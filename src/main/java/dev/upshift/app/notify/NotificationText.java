@@ -14,8 +14,12 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Renders a notification as plain text of a limited length. The details are cut first, so the commands always remain. */
-final class NotificationText {
+/**
+ * Renders a notification as plain text of a limited length. The details are cut first, so the commands always remain.
+ *
+ * @param escape is applied to one character at a time, so that no cut falls inside an escape sequence
+ */
+record NotificationText(UnaryOperator<String> escape) {
     /** Slack advises this limit. */
     private static final int LONGEST = 4000;
 
@@ -25,13 +29,6 @@ final class NotificationText {
     private static final int MOST_FINDINGS = 5;
     private static final int MOST_CHANGES = 5;
     private static final String CUT = "... (The run's output has the rest.)";
-
-    private final UnaryOperator<String> escape;
-
-    /** @param escape is applied to one character at a time, so that no cut falls inside an escape sequence */
-    private NotificationText(UnaryOperator<String> escape) {
-        this.escape = escape;
-    }
 
     static String plain(Notification notification) {
         return new NotificationText(UnaryOperator.identity()).render(notification);

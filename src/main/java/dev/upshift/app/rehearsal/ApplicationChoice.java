@@ -66,8 +66,6 @@ record ApplicationChoice(Plan plan, Snapshot.Kubernetes cluster, BreakingApplica
         if (step.action() instanceof MigrationAction.MoveWorkload move) {
             return Optional.of(NodeSet.fargate(move.workload()));
         }
-        return step.result().orElse(null) instanceof Goal.KubeletsAt goal
-                ? Optional.of(goal.nodes())
-                : Optional.empty();
+        return step.result(Goal.KubeletsAt.class).map(Goal.KubeletsAt::nodes);
     }
 }

@@ -14,7 +14,6 @@ import dev.upshift.plan.Goal;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.SavedPlan;
-import dev.upshift.plan.Step;
 import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.plan.planner.node.PatchOptions;
 import java.time.Duration;
@@ -123,8 +122,6 @@ record CanaryCounterpart(CommandContext context, Plan plan, Snapshot snapshot) {
     private Stream<Action.SetUpdateConfig> updateConfigs() {
         return plan.steps().stream()
                 .filter(step -> plan.openedBy(step).isPresent())
-                .map(Step::action)
-                .filter(Action.SetUpdateConfig.class::isInstance)
-                .map(Action.SetUpdateConfig.class::cast);
+                .flatMap(step -> step.action(Action.SetUpdateConfig.class).stream());
     }
 }

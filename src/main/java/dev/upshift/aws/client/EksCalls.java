@@ -13,16 +13,8 @@ import software.amazon.awssdk.services.eks.model.FargateProfile;
 import software.amazon.awssdk.services.eks.model.Nodegroup;
 
 /** Makes the EKS API calls for one cluster, so that every call reports a missing cluster with the same error. */
-public final class EksCalls {
+public record EksCalls(Target.Eks target, Clients clients) {
     private static final String NO_CLUSTER = "No cluster found";
-
-    private final Target.Eks target;
-    private final Clients clients;
-
-    public EksCalls(Target.Eks target, Clients clients) {
-        this.target = target;
-        this.clients = clients;
-    }
 
     public String clusterName() {
         return target.name();

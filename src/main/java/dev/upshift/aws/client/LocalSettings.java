@@ -22,21 +22,11 @@ import software.amazon.awssdk.profiles.ProfileFileSystemSetting;
 import software.amazon.awssdk.regions.providers.InstanceProfileRegionProvider;
 
 /** Reads the Region and the credentials from the environment and from the files in {@code ~/.aws}. */
-public final class LocalSettings {
+public record LocalSettings(Supplier<ProfileFile> files, String profileName, boolean namedByUser) {
     private static final String DEFAULT_PROFILE = "default";
     private static final Set<String> SIGN_IN_KEYS = Set.of("sso_session", "sso_start_url", "login_session");
     private static final Set<String> OTHER_CREDENTIAL_KEYS =
             Set.of("aws_access_key_id", "role_arn", "credential_process");
-
-    private final Supplier<ProfileFile> files;
-    private final String profileName;
-    private final boolean namedByUser;
-
-    private LocalSettings(Supplier<ProfileFile> files, String profileName, boolean namedByUser) {
-        this.files = files;
-        this.profileName = profileName;
-        this.namedByUser = namedByUser;
-    }
 
     public static LocalSettings load(@Nullable String profile) {
         String name = profile == null ? ProfileFileSystemSetting.AWS_PROFILE.getStringValueOrThrow() : profile;

@@ -10,7 +10,6 @@ import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Taint;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.model.snapshot.Symptoms;
-import dev.upshift.plan.Origin;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -43,7 +42,7 @@ record CanaryLeftovers(Symptoms symptoms, Snapshot snapshot) {
                                 .formatted(
                                         Node.NODEGROUP_LABEL,
                                         group.name(),
-                                        Origin.regionOf(snapshot.cluster().arn()),
+                                        snapshot.cluster().region(),
                                         snapshot.cluster().name(),
                                         group.name()));
     }

@@ -15,7 +15,6 @@ import dev.upshift.model.kube.DisruptionBudget;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.model.snapshot.Symptoms;
-import dev.upshift.plan.Origin;
 import dev.upshift.policy.scheduling.OperatedPods;
 import dev.upshift.policy.scheduling.Placement;
 import java.util.Comparator;
@@ -130,7 +129,7 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
     }
 
     private Stream<Finding> heldByHook(ScalingGroup group) {
-        String region = Origin.regionOf(evidence.snapshot().cluster().arn());
+        String region = evidence.snapshot().cluster().region();
         return group.instances().stream()
                 .filter(instance -> instance.state() == ScalingGroup.State.HELD)
                 .map(instance -> Finding.warning(RuleId.INSTANCE_HELD)

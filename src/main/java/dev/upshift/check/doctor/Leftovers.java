@@ -11,7 +11,6 @@ import dev.upshift.model.aws.ec2.Reservation;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.snapshot.Symptoms;
-import dev.upshift.plan.Origin;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -59,7 +58,7 @@ record Leftovers(Symptoms symptoms, Evidence evidence) {
     }
 
     private Finding ofReservation(Reservation held) {
-        String region = Origin.regionOf(evidence.snapshot().cluster().arn());
+        String region = evidence.snapshot().cluster().region();
         return Finding.warning(RuleId.RESERVATION_LEFT)
                 .about(held.ref())
                 .saying(

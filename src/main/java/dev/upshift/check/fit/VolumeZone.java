@@ -12,7 +12,6 @@ import dev.upshift.model.Severity;
 import dev.upshift.model.Source;
 import dev.upshift.model.Words;
 import dev.upshift.model.aws.Nodegroup;
-import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
@@ -21,9 +20,7 @@ import dev.upshift.policy.scheduling.Placement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An EBS volume stays in its zone, but Auto Scaling chooses the zones of a group's new nodes. */
@@ -48,10 +45,7 @@ public final class VolumeZone extends Rule {
     }
 
     private static Stream<Finding> judge(Nodegroup group, Evidence evidence) {
-        Set<String> zones = evidence.snapshot().capacity().subnets().stream()
-                .filter(subnet -> group.subnetIds().contains(subnet.id()))
-                .map(Subnet::zone)
-                .collect(Collectors.toSet());
+        List<String> zones = evidence.snapshot().capacity().zonesOf(group);
         boolean coversZones = group.scaling().desired() >= zones.size();
 
         Map<String, List<Pod>> atRisk = new TreeMap<>();
@@ -69,7 +63,8 @@ public final class VolumeZone extends Rule {
                 .map(entry -> finding(group, zones, entry.getKey(), entry.getValue(), evidence));
     }
 
-    private static Finding finding(Nodegroup group, Set<String> zones, String zone, List<Pod> pods, Evidence evidence) {
+    private static Finding finding(
+            Nodegroup group, List<String> zones, String zone, List<Pod> pods, Evidence evidence) {
         boolean possible = zones.contains(zone);
         Severity severity = possible || evidence.launchesOnDemand() ? Severity.WARNING : Severity.BLOCKER;
         boolean haveOtherNodes = haveOtherNodes(pods, group, zone, evidence);

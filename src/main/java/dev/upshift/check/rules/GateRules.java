@@ -34,6 +34,7 @@ import java.util.stream.Stream;
 record GateRules(Plan plan, ProjectedVersions projected, Set<Situation> given, Evidence evidence) {
 
     List<Finding> of(Step step) {
+        MoveGates moves = new MoveGates(plan, step, projected, evidence);
         return step.gate().accept(new Gate.Visitor<>() {
             @Override
             public List<Finding> withoutRules() {
@@ -63,8 +64,18 @@ record GateRules(Plan plan, ProjectedVersions projected, Set<Situation> given, E
             }
 
             @Override
-            public List<Finding> podMove(Gate.PodMove gate) {
-                return gate.action().accept(new MoveGates(plan, step, projected, evidence));
+            public List<Finding> drain(Gate.Drain gate) {
+                return moves.beforeDrain(gate.nodes());
+            }
+
+            @Override
+            public List<Finding> workloadMove(Gate.WorkloadMove gate) {
+                return moves.beforeMove(gate.move());
+            }
+
+            @Override
+            public List<Finding> testPods() {
+                return moves.beforeTestPods();
             }
 
             @Override

@@ -140,7 +140,7 @@ public final class Gates {
             return Stream.empty();
         }
         return plan.stepsOf(step.stage()).stream()
-                .flatMap(later -> later.action() instanceof Action.AwaitNodes await ? Stream.of(await) : Stream.empty())
+                .flatMap(later -> later.action(Action.AwaitNodes.class).stream())
                 .filter(await -> !evidence.nodesOf(await.nodes()).isEmpty())
                 .flatMap(await -> new NodePoolCannotLaunch()
                         .beforeReplacement(NodeReplacement.of(await.nodes(), await.to()), evidence))

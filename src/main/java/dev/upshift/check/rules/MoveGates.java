@@ -11,7 +11,6 @@ import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
-import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
@@ -30,73 +29,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The gates of the steps that move pods. A deletion step makes its own final check, just before the API call. */
-record MoveGates(Plan plan, Step step, ProjectedVersions projected, Evidence evidence)
-        implements MigrationAction.MoveVisitor<List<Finding>> {
+record MoveGates(Plan plan, Step step, ProjectedVersions projected, Evidence evidence) {
 
-    @Override
-    public List<Finding> setCanary(MigrationAction.SetCanary action) {
+    List<Finding> beforeTestPods() {
         return onTargetGroup(plan.actions(MigrationAction.MoveWorkload.class).toList());
     }
 
-    @Override
-    public List<Finding> moveWorkload(MigrationAction.MoveWorkload action) {
+    List<Finding> beforeMove(MigrationAction.MoveWorkload action) {
         return action.siting().platform() == null
                 ? beforeRepinning()
                 : Stream.concat(onTargetGroup(List.of(action)).stream(), newHazards(action).stream())
                         .toList();
     }
 
-    @Override
-    public List<Finding> setCordon(MigrationAction.SetCordon action) {
-        return beforeDrain(action.pool().nodes());
-    }
-
-    @Override
-    public List<Finding> setScalingGroup(MigrationAction.SetScalingGroup action) {
-        return beforeDrain(NodeSet.all(Compute.SELF_MANAGED));
-    }
-
-    @Override
-    public List<Finding> drainNodes(MigrationAction.DrainNodes action) {
-        return beforeDrain(action.pool().nodes());
-    }
-
-    @Override
-    public List<Finding> setPace(MigrationAction.SetPace action) {
-        throw noRules();
-    }
-
-    @Override
-    public List<Finding> annotateAddon(MigrationAction.AnnotateAddon action) {
-        throw noRules();
-    }
-
-    @Override
-    public List<Finding> createNodegroup(MigrationAction.CreateNodegroup action) {
-        throw noRules();
-    }
-
-    @Override
-    public List<Finding> setFrozen(MigrationAction.SetFrozen action) {
-        throw noRules();
-    }
-
-    @Override
-    public List<Finding> deleteNodegroup(MigrationAction.DeleteNodegroup action) {
-        throw noRules();
-    }
-
-    @Override
-    public List<Finding> deleteFargateProfile(MigrationAction.DeleteFargateProfile action) {
-        throw noRules();
-    }
-
-    /** These actions have no gate. If one is given a gate, it must not pass unchecked. */
-    private IllegalStateException noRules() {
-        return new IllegalStateException("Step " + step.id() + " has a gate, but its action has no rules.");
-    }
-
-    private List<Finding> beforeDrain(NodeSet nodes) {
+    List<Finding> beforeDrain(NodeSet nodes) {
         NodeReplacement drain = new NodeReplacement(nodes, evidence.version(), projected, Set.of(Situation.OWN_DRAIN));
         List<Finding> found = new ArrayList<>(Rules.beforeReplacement(drain, evidence));
         if (nodes.name() != null) {

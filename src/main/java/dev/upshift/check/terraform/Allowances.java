@@ -14,10 +14,6 @@ import org.jspecify.annotations.Nullable;
 public record Allowances(
         @Nullable String cluster, boolean rollback, List<String> replace, List<String> destroy, List<String> update) {
 
-    public Allowances(@Nullable String cluster, boolean rollback, List<String> replace, List<String> destroy) {
-        this(cluster, rollback, replace, destroy, List.of());
-    }
-
     boolean cover(Resource resource) {
         List<String> addresses = switch (resource.effect()) {
             case REPLACE -> replace;

@@ -30,4 +30,12 @@ public record Cluster(
     public ObjectRef ref() {
         return ObjectKind.CLUSTER.named(name);
     }
+
+    public String region() {
+        return regionOf(arn);
+    }
+
+    public static String regionOf(String clusterArn) {
+        return clusterArn.split(":", -1)[3];
+    }
 }

@@ -1,9 +1,11 @@
 package dev.upshift.model.settings;
 
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
+import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.Image;
 import java.util.List;
 import java.util.Map;
@@ -151,5 +153,12 @@ public record Settings(
                 .filter(entry -> entry.object().matches(object))
                 .map(Ownership::owner)
                 .findFirst();
+    }
+
+    /** The owner of a self-managed add-on, which the settings may name as an add-on or by its workload. */
+    public Owner ownerOf(AddonInstall install) {
+        return ownerOf(ObjectKind.ADDON.named(install.addon().addonName()))
+                .or(() -> ownerOf(install.addon().workload()))
+                .orElse(install.owner());
     }
 }

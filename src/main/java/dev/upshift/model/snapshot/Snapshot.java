@@ -133,6 +133,15 @@ public record Snapshot(
         public Capacity(List<Subnet> subnets, List<InstanceType> instanceTypes, List<VcpuQuota> quotas) {
             this(subnets, instanceTypes, quotas, List.of());
         }
+
+        public Stream<Subnet> subnetsOf(Nodegroup group) {
+            return subnets.stream().filter(subnet -> group.subnetIds().contains(subnet.id()));
+        }
+
+        /** In order. Empty if the subnets could not be read. */
+        public List<String> zonesOf(Nodegroup group) {
+            return subnetsOf(group).map(Subnet::zone).distinct().sorted().toList();
+        }
     }
 
     public record Kubernetes(
@@ -144,6 +153,10 @@ public record Snapshot(
             List<VolumeClaim> claims,
             List<LoadBalancer> loadBalancers,
             List<AddonInstall> defaultAddons) {
+
+        public List<Node> nodesOf(String nodegroup) {
+            return nodes.stream().filter(node -> node.isIn(nodegroup)).toList();
+        }
 
         public Optional<AddonInstall> install(DefaultAddon addon) {
             return defaultAddons.stream()
@@ -179,7 +192,13 @@ public record Snapshot(
     }
 
     public boolean wasRead(Source.Type type) {
-        return unread.stream().noneMatch(entry -> entry.source().type() == type);
+        return unreadOf(type).isEmpty();
+    }
+
+    public List<UnreadableSource> unreadOf(Source.Type... types) {
+        return unread.stream()
+                .filter(entry -> List.of(types).contains(entry.source().type()))
+                .toList();
     }
 
     public List<UnreadableSource> essentialUnread() {

@@ -19,7 +19,7 @@ public record AddonsPlanner(Catalog catalog) {
     /** If no add-on needs an update, the plan only verifies the cluster. */
     public Plan plan(Snapshot snapshot, PlanInputs inputs) {
         RequiredSources.require(snapshot);
-        ClusterIndex index = new ClusterIndex(snapshot, inputs, Direction.UP);
+        ClusterIndex index = ClusterIndex.of(snapshot, inputs, Direction.UP);
         KubeVersion version = index.version();
         new SettingsCheck(index, version).check();
 

@@ -20,7 +20,7 @@ public record NodesPlanner(Catalog catalog) {
     /** If no node group needs a patch, the plan only verifies the cluster. */
     public Plan plan(Snapshot snapshot, PatchOptions options, PlanInputs inputs) {
         RequiredSources.require(snapshot);
-        ClusterIndex index = new ClusterIndex(snapshot, inputs, Direction.UP);
+        ClusterIndex index = ClusterIndex.of(snapshot, inputs, Direction.UP);
         KubeVersion version = index.version();
         new TreeSet<>(options.nodegroups()).forEach(index::requireGroup);
         index.pins()

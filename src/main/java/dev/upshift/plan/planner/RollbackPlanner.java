@@ -41,7 +41,7 @@ public record RollbackPlanner(Catalog catalog) {
      */
     public Plan plan(Snapshot snapshot, PlanInputs inputs, @Nullable BeforeUpgrade before) {
         RequiredSources.require(snapshot);
-        ClusterIndex index = new ClusterIndex(snapshot, inputs, Direction.DOWN);
+        ClusterIndex index = ClusterIndex.of(snapshot, inputs, Direction.DOWN);
         KubeVersion to = index.version().previous();
         Draft draft = new Draft(catalog, index, to);
         NodeRollback nodes = new NodeRollback(draft);

@@ -25,7 +25,7 @@ public record UpgradePlanner(Catalog catalog) {
         Pins pins = Pins.of(given.options());
         pins.requireReachable(snapshot, catalog);
         PlanInputs inputs = given.options().release() == null ? given : pins.over(given, snapshot, catalog);
-        ClusterIndex index = new ClusterIndex(snapshot, inputs, Direction.UP);
+        ClusterIndex index = ClusterIndex.of(snapshot, inputs, Direction.UP);
         TargetVersion.check(index, catalog, to);
         new SettingsCheck(index, to).check();
         SettingsCheck.checkCharts(inputs.settings(), catalog);

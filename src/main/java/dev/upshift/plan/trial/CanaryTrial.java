@@ -51,9 +51,7 @@ public record CanaryTrial(CanaryAction.SetTemporaryNodegroup group, List<Step> s
                 .filter(step -> step.action() instanceof CanaryAction.PromoteCanary)
                 .findFirst();
         return steps.stream()
-                .map(Step::action)
-                .filter(CanaryAction.SetTemporaryNodegroup.class::isInstance)
-                .map(CanaryAction.SetTemporaryNodegroup.class::cast)
+                .flatMap(step -> step.action(CanaryAction.SetTemporaryNodegroup.class).stream())
                 .findFirst()
                 .flatMap(group -> promotion.flatMap(promoting -> fromHere.stream()
                         .filter(step -> updates(step, group))

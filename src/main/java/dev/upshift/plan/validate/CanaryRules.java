@@ -15,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Checks that a managed node group's canary is complete, tests what the update installs, and runs by itself. */
 record CanaryRules(Plan plan, StepGraph graph, Violations violations) {
@@ -50,10 +49,8 @@ record CanaryRules(Plan plan, StepGraph graph, Violations violations) {
     private void checkTrial(Step first, CanaryAction.SetCanaryNodes choice, List<Step> trial) {
         String subject = "the canary of node group " + choice.nodegroup();
         CanaryAction.SetTemporaryNodegroup group = trial.stream()
-                .flatMap(
-                        step -> step.action() instanceof CanaryAction.SetTemporaryNodegroup created && created.present()
-                                ? Stream.of(created)
-                                : Stream.empty())
+                .flatMap(step -> step.action(CanaryAction.SetTemporaryNodegroup.class).stream())
+                .filter(CanaryAction.SetTemporaryNodegroup::present)
                 .findFirst()
                 .orElse(null);
         if (group == null || !group.like().equals(choice.nodegroup())) {

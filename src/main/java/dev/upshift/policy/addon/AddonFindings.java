@@ -188,11 +188,9 @@ public record AddonFindings(Snapshot snapshot, Settings settings, String addon) 
 
     /** For a self-managed add-on, {@link Owner#UPSHIFT} means that a plan adopts it. */
     private Owner owner() {
-        Optional<AddonInstall> selfManaged = managed().isEmpty() ? install() : Optional.empty();
-        return selfManaged
-                .map(install -> settings.ownerOf(ref())
-                        .or(() -> settings.ownerOf(install.addon().workload()))
-                        .orElse(install.owner()))
+        return install()
+                .filter(unused -> managed().isEmpty())
+                .map(settings::ownerOf)
                 .orElseGet(() -> settings.ownerOfAws(ref()));
     }
 

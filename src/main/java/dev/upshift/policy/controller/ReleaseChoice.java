@@ -203,4 +203,8 @@ public record ReleaseChoice(
     private int amongEquals(Version one, Version other) {
         return controller().isPresent() && !isLongTerm(one) ? one.compareTo(other) : other.compareTo(one);
     }
+
+    public ChartVersions charts() {
+        return new ChartVersions(component(), controller(), source());
+    }
 }

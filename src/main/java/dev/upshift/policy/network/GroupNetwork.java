@@ -62,8 +62,8 @@ final class GroupNetwork {
                 .collect(Collectors.groupingBy(
                         node -> node.label(Node.ZONE_LABEL).orElse("")));
         podsByNode = nodes.stream().collect(Collectors.toMap(Node::name, podsOn, (first, second) -> first));
-        snapshot.capacity().subnets().stream()
-                .filter(subnet -> group.subnetIds().contains(subnet.id()))
+        snapshot.capacity()
+                .subnetsOf(group)
                 .forEach(subnet -> subnetsByZone
                         .computeIfAbsent(subnet.zone(), unused -> new ArrayList<>())
                         .add(subnet.id()));

@@ -51,9 +51,7 @@ public final class SubnetRoom {
 
     /** For a group whose nodes will take over the pods of another. */
     public static SubnetRoom replacing(String old, Nodegroup group, Snapshot snapshot) {
-        List<Node> nodes = snapshot.kubernetes().nodes().stream()
-                .filter(node -> node.isIn(old))
-                .toList();
+        List<Node> nodes = snapshot.kubernetes().nodesOf(old);
         Map<String, List<Pod>> pods = new HashMap<>();
         nodes.forEach(node -> pods.put(node.name(), new ArrayList<>()));
         snapshot.kubernetes()

@@ -29,16 +29,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** The aws, kubectl and helm commands that do what a step does, as lines for bash or zsh. */
-public final class ManualCommands implements Action.Visitor<Script> {
-    private final SavedPlan saved;
-    private final StageId stage;
-    private final Script script;
-
-    private ManualCommands(SavedPlan saved, StageId stage, Script script) {
-        this.saved = saved;
-        this.stage = stage;
-        this.script = script;
-    }
+public record ManualCommands(SavedPlan saved, StageId stage, Script script) implements Action.Visitor<Script> {
 
     /** For a manual step, returns the edit that the user must make, which may not be a shell command. */
     public static List<String> of(SavedPlan saved, Step step, int width) {

@@ -1,5 +1,6 @@
 package dev.upshift.report.commands;
 
+import dev.upshift.model.Words;
 import dev.upshift.report.layout.TextStyle;
 import dev.upshift.report.layout.Wrapper;
 import java.nio.charset.StandardCharsets;
@@ -12,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One command for bash or zsh. Arguments are quoted, so the shell never interprets their content. */
 public final class ShellCommand {
-    /** A leading = is left out, since zsh expands it. */
-    private static final Pattern BARE = Pattern.compile("[A-Za-z0-9_@%+:,./-][A-Za-z0-9_@%+=:,./-]*");
 
     private static final Pattern ACTIVE_IN_DOUBLE_QUOTES = Pattern.compile("[\"$`\\\\!]");
     private static final String CONTINUED = " \\";
@@ -35,16 +34,14 @@ public final class ShellCommand {
 
     /** Quotes the word for the shell, using only printable characters. */
     public static String quote(String word) {
-        if (BARE.matcher(word).matches()) {
-            return word;
-        }
+
         if (!word.codePoints().allMatch(TextStyle::isPrintable)) {
             return word.codePoints().mapToObj(ShellCommand::escaped).collect(Collectors.joining("", "$'", "'"));
         }
         if (word.contains("'") && !ACTIVE_IN_DOUBLE_QUOTES.matcher(word).find()) {
             return '"' + word + '"';
         }
-        return "'" + word.replace("'", "'\\''") + "'";
+        return Words.quoted(word);
     }
 
     private static String escaped(int point) {

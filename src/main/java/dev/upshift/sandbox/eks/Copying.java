@@ -30,8 +30,7 @@ public final class Copying {
     public static EksState stateOf(Snapshot snapshot, Catalog catalog) {
         Snapshot.Eks eks = snapshot.eks();
         List<Instance> instances = eks.nodegroups().stream()
-                .flatMap(group -> snapshot.kubernetes().nodes().stream()
-                        .filter(node -> node.isIn(group.name()))
+                .flatMap(group -> snapshot.kubernetes().nodesOf(group.name()).stream()
                         .map(node -> instanceOf(node, group, snapshot)))
                 .toList();
         Map<String, KubeVersion> amis = new TreeMap<>();

@@ -347,6 +347,6 @@ class BlockerPairsTest {
     }
 
     private static PlanInputs inputs(Settings settings) {
-        return new PlanInputs(settings, List.of(), Trial.TODAY);
+        return new PlanInputs(settings, List.of(), Trial.TODAY, PlanOptions.NONE);
     }
 }

@@ -20,6 +20,7 @@ import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Consent;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.planner.draft.PlanInputs;
+import dev.upshift.plan.planner.draft.PlanOptions;
 import dev.upshift.plan.validate.PlanValidator;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -123,7 +124,7 @@ public final class PlanRequest {
 
     private PlanInputs inputs() {
         Settings settings = new Settings(new Settings.Addons(builds, pins), groups, owners, run);
-        return new PlanInputs(settings, consents, LocalDate.parse("2026-12-01"));
+        return new PlanInputs(settings, consents, LocalDate.parse("2026-12-01"), PlanOptions.NONE);
     }
 
     private static Plan valid(Plan plan) {

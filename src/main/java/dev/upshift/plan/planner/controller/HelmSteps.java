@@ -41,7 +41,6 @@ import java.util.stream.Stream;
 
 /** Plans the steps that upgrade a component to one release: with Helm if Upshift may run it, or as a manual step. */
 record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft) {
-    private static final List<String> PIN_KEYS = List.of(".tag", ".digest");
 
     HelmSteps(ReleaseChoice choice, Draft draft) {
         this(choice, choice.installed(), draft);
@@ -248,10 +247,7 @@ record HelmSteps(ReleaseChoice choice, InstalledComponent installed, Draft draft
 
     /** The paths of the release's values that would keep the old image running. */
     private List<String> imagePins() {
-        List<String> paths = choice.controller()
-                .map(known ->
-                        PIN_KEYS.stream().map(key -> known.imageValue() + key).toList())
-                .orElse(installed.component().imageValues());
+        List<String> paths = choice.charts().imageValues();
         return history().flatMap(ReleaseHistory::deployed).stream()
                 .flatMap(revision -> revision.imageValues().stream())
                 .filter(paths::contains)

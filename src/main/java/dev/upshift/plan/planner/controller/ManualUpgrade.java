@@ -1,7 +1,6 @@
 package dev.upshift.plan.planner.controller;
 
 import dev.upshift.catalog.Components;
-import dev.upshift.catalog.ControllerReleases;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.Version;
@@ -170,9 +169,7 @@ record ManualUpgrade(
     }
 
     private Optional<String> crdChart() {
-        return choice.controller()
-                .map(ControllerReleases.Controller::crdChart)
-                .or(() -> packaging().map(Components.Packaging::crdChart));
+        return choice.charts().crdChart();
     }
 
     private Optional<ObjectRef> releaseOf(String name) {

@@ -2,7 +2,6 @@ package dev.upshift.plan.planner.draft;
 
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.KubeVersion;
-import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Owner;
 import dev.upshift.model.UpshiftException;
@@ -12,7 +11,6 @@ import dev.upshift.model.aws.AddonVersion;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.UpdateConfig;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
-import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.kube.DisruptionBudget;
@@ -42,33 +40,35 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Indexes a snapshot and the settings by the things that a plan updates: node sets, add-ons and workloads. */
-public final class ClusterIndex {
-    private final Snapshot snapshot;
-    private final Settings settings;
-    private final Direction direction;
-    private final PlanInputs inputs;
-    private final Placement placement;
-    private final List<IndexedNodes> nodes;
-    private final List<IndexedAddon> addons;
-    private final Map<ObjectRef, Workload> workloads = new HashMap<>();
-    private final Map<String, List<DisruptionBudget>> budgetsByNamespace;
+/**
+ * Indexes a snapshot and the settings by the things that a plan updates: node sets, add-ons and workloads.
+ *
+ * @param nodes in order, including empty managed node groups
+ * @param addons sorted by name
+ */
+public record ClusterIndex(
+        Snapshot snapshot,
+        PlanInputs inputs,
+        Direction direction,
+        Placement placement,
+        List<IndexedNodes> nodes,
+        List<IndexedAddon> addons,
+        Map<ObjectRef, Workload> workloads,
+        Map<String, List<DisruptionBudget>> budgetsByNamespace) {
 
-    public ClusterIndex(Snapshot snapshot, PlanInputs inputs, Direction direction) {
-        this.snapshot = snapshot;
-        this.direction = direction;
-        this.inputs = inputs;
-        settings = inputs.settings();
-        placement = new Placement(snapshot.kubernetes().claims());
-        snapshot.kubernetes().workloads().forEach(workload -> workloads.put(workload.ref(), workload));
-        budgetsByNamespace =
-                snapshot.kubernetes().budgets().stream().collect(Collectors.groupingBy(DisruptionBudget::namespace));
-        nodes = indexNodes(snapshot);
-        addons = indexAddons();
-    }
-
-    PlanInputs inputs() {
-        return inputs;
+    public static ClusterIndex of(Snapshot snapshot, PlanInputs inputs, Direction direction) {
+        Snapshot.Kubernetes kubernetes = snapshot.kubernetes();
+        Map<ObjectRef, Workload> workloads = new HashMap<>();
+        kubernetes.workloads().forEach(workload -> workloads.put(workload.ref(), workload));
+        return new ClusterIndex(
+                snapshot,
+                inputs,
+                direction,
+                new Placement(kubernetes.claims()),
+                indexNodes(snapshot),
+                indexAddons(snapshot, inputs.settings(), direction),
+                workloads,
+                kubernetes.budgets().stream().collect(Collectors.groupingBy(DisruptionBudget::namespace)));
     }
 
     public SnapshotDetails details() {
@@ -77,14 +77,6 @@ public final class ClusterIndex {
 
     public ControllerState controllers() {
         return details().controllersOrNone();
-    }
-
-    Direction direction() {
-        return direction;
-    }
-
-    public Placement placement() {
-        return placement;
     }
 
     /** Deployments, StatefulSets and CronJobs, in order. */
@@ -123,16 +115,6 @@ public final class ClusterIndex {
         return nodes.stream().flatMap(set -> Stream.ofNullable(set.group())).toList();
     }
 
-    /** Returns the zones of the node group's subnets, in order. */
-    public List<String> zonesOf(Nodegroup group) {
-        return snapshot.capacity().subnets().stream()
-                .filter(subnet -> group.subnetIds().contains(subnet.id()))
-                .map(Subnet::zone)
-                .distinct()
-                .sorted()
-                .toList();
-    }
-
     public List<String> instanceTypesOf(Nodegroup group) {
         return Headroom.instanceTypesOf(
                 group, snapshot.eks(), snapshot.kubernetes().nodes());
@@ -140,30 +122,17 @@ public final class ClusterIndex {
 
     /** Upshift may change Helm's workloads, because a restart or temporary scaling affects nothing that Helm tracks. */
     public Owner ownerOf(PodTemplateOwner workload) {
-        return settings.ownerOf(workload.ref())
+        return settings()
+                .ownerOf(workload.ref())
                 .orElse(workload.owner().installsWithHelm() ? Owner.UPSHIFT : workload.owner());
     }
 
-    public Snapshot snapshot() {
-        return snapshot;
-    }
-
     public Settings settings() {
-        return settings;
+        return inputs.settings();
     }
 
     public KubeVersion version() {
         return snapshot.cluster().version();
-    }
-
-    /** Returns the node sets in order, including empty managed node groups. */
-    public List<IndexedNodes> nodes() {
-        return nodes;
-    }
-
-    /** Returns the add-ons, sorted by name. */
-    public List<IndexedAddon> addons() {
-        return addons;
     }
 
     public Optional<Workload> workload(ObjectRef ref) {
@@ -184,7 +153,7 @@ public final class ClusterIndex {
 
     /** AWS resources have no reliable owner marker, so only the settings can name an owner. */
     public Owner ownerOf(ObjectRef resource) {
-        return settings.ownerOfAws(resource);
+        return settings().ownerOfAws(resource);
     }
 
     /**
@@ -192,7 +161,7 @@ public final class ClusterIndex {
      * not let maxUnavailable exceed the maximum size.
      */
     public UpdateConfig configDuringUpdate(Nodegroup group) {
-        Integer wanted = settings.group(group.name()).maxUnavailable();
+        Integer wanted = settings().group(group.name()).maxUnavailable();
         UpdateConfig own = group.updateConfig();
         if (ownerOf(group.ref()) != Owner.UPSHIFT) {
             return own;
@@ -243,15 +212,16 @@ public final class ClusterIndex {
         return new IndexedNodes(set, members.size(), Collections.min(kubelets), Collections.max(kubelets), pods, group);
     }
 
-    private List<IndexedAddon> indexAddons() {
+    private static List<IndexedAddon> indexAddons(Snapshot snapshot, Settings settings, Direction direction) {
         Map<String, IndexedAddon> byName = new TreeMap<>();
         for (AddonInstall install : snapshot.kubernetes().defaultAddons()) {
             String name = install.addon().addonName();
             Version version = install.image().version().orElse(null);
-            Owner owner = settings.ownerOf(ObjectKind.ADDON.named(name))
-                    .or(() -> settings.ownerOf(install.addon().workload()))
-                    .orElse(install.owner());
-            byName.put(name, new IndexedAddon(name, version, owner, null, install, reachable(name, version)));
+            Owner owner = settings.ownerOf(install);
+            byName.put(
+                    name,
+                    new IndexedAddon(
+                            name, version, owner, null, install, reachable(snapshot, direction, name, version)));
         }
         for (Addon addon : snapshot.eks().addons()) {
             String name = addon.name();
@@ -259,13 +229,14 @@ public final class ClusterIndex {
                     .flatMap(snapshot.kubernetes()::install)
                     .orElse(null);
             Owner owner = settings.ownerOfAws(addon.ref());
-            List<AddonVersion> builds = reachable(name, addon.version());
+            List<AddonVersion> builds = reachable(snapshot, direction, name, addon.version());
             byName.put(name, new IndexedAddon(name, addon.version(), owner, addon, install, builds));
         }
         return List.copyOf(byName.values());
     }
 
-    private List<AddonVersion> reachable(String addon, @Nullable Version installed) {
+    private static List<AddonVersion> reachable(
+            Snapshot snapshot, Direction direction, String addon, @Nullable Version installed) {
         return snapshot.offerings().versionsOf(addon).stream()
                 .filter(offered -> direction == Direction.DOWN
                         || installed == null

@@ -56,7 +56,7 @@ public final class Draft {
         RequiredSources.requireForMoves(snapshot);
         return new Draft(
                 catalog,
-                new ClusterIndex(snapshot, inputs, Direction.UP),
+                ClusterIndex.of(snapshot, inputs, Direction.UP),
                 snapshot.cluster().version());
     }
 

@@ -1,9 +1,10 @@
 package dev.upshift.plan.planner.draft;
 
+import static dev.upshift.model.Words.quoted;
+
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Target;
 import dev.upshift.model.snapshot.Snapshot;
-import dev.upshift.plan.Origin;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ public record HelmCommands(Snapshot snapshot) {
                 "  aws eks update-kubeconfig --name "
                         + quoted(snapshot.cluster().name())
                         + " --region "
-                        + quoted(Origin.regionOf(snapshot.cluster().arn()))
+                        + quoted(snapshot.cluster().region())
                         + (profile == null ? "" : " --profile " + quoted(profile))
                         + kubeconfig());
     }
@@ -63,10 +64,5 @@ public record HelmCommands(Snapshot snapshot) {
 
     private String kubeconfig() {
         return " --kubeconfig " + quoted(snapshot.cluster().name() + ".kubeconfig");
-    }
-
-    /** Names come from the cluster and the settings, so each has to stay one word in the shell. */
-    private static String quoted(String word) {
-        return word.matches("[\\w@%+:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

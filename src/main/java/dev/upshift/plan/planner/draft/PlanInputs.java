@@ -10,8 +10,4 @@ import java.util.List;
  *
  * @param today decides which ignores have expired
  */
-public record PlanInputs(Settings settings, List<Consent> consents, LocalDate today, PlanOptions options) {
-    public PlanInputs(Settings settings, List<Consent> consents, LocalDate today) {
-        this(settings, consents, today, PlanOptions.NONE);
-    }
-}
+public record PlanInputs(Settings settings, List<Consent> consents, LocalDate today, PlanOptions options) {}

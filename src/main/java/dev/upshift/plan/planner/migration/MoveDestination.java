@@ -26,9 +26,8 @@ public record MoveDestination(String nodegroup, @Nullable Label label) {
         boolean onNodes = label == null
                 || label.equals(Label.ofNodegroup(nodegroup))
                 || label.value().equals(group.labels().get(label.key()))
-                || index.snapshot().kubernetes().nodes().stream()
-                        .anyMatch(node -> node.isIn(group.name())
-                                && label.value().equals(node.labels().get(label.key())));
+                || index.snapshot().kubernetes().nodesOf(group.name()).stream()
+                        .anyMatch(node -> label.value().equals(node.labels().get(label.key())));
         if (!onNodes) {
             throw usage(
                     "The nodes of node group " + group.name() + " do not have the label " + label

@@ -162,9 +162,7 @@ public final class NodegroupReplacement {
             }
             return null;
         }
-        RequiredSources.requireNone(index.snapshot().unread().stream()
-                .filter(unread -> unread.source().type() == Source.Type.LAUNCH_TEMPLATES)
-                .toList());
+        RequiredSources.requireNone(index.snapshot().unreadOf(Source.Type.LAUNCH_TEMPLATES));
         Nodegroup.Template template = number == null ? own : new Nodegroup.Template(own.id(), number);
         LaunchTemplateVersion version = index.templateVersion(template)
                 .orElseThrow(() -> usage(

@@ -160,9 +160,7 @@ final class CanarySteps {
 
     private TemporaryChangeDraft temporaryGroup(NodeImage image) {
         Map<String, String> zones = new TreeMap<>();
-        draft.snapshot().capacity().subnets().stream()
-                .filter(subnet -> group.subnetIds().contains(subnet.id()))
-                .forEach(subnet -> zones.put(subnet.id(), subnet.zone()));
+        draft.snapshot().capacity().subnetsOf(group).forEach(subnet -> zones.put(subnet.id(), subnet.zone()));
         List<TrafficSource> trafficSources = index.details()
                 .scalingGroupOf(forecast.source())
                 .map(ScalingGroupSettings::trafficSources)
@@ -201,10 +199,7 @@ final class CanarySteps {
     }
 
     private Duration soakTime() {
-        return Optional.ofNullable(index.options().soak())
-                .or(() -> Optional.ofNullable(
-                        draft.settings().run().healthOrDefaults().soak()))
-                .orElse(DEFAULT_SOAK);
+        return Soaks.wanted(draft).orElse(DEFAULT_SOAK);
     }
 
     private Task soak() {

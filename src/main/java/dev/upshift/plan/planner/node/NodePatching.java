@@ -107,8 +107,7 @@ public final class NodePatching {
     }
 
     private Optional<String> reasonToPatch(Nodegroup group, WantedImage wanted) {
-        long amis = draft.snapshot().kubernetes().nodes().stream()
-                .filter(node -> node.isIn(group.name()))
+        long amis = draft.snapshot().kubernetes().nodesOf(group.name()).stream()
                 .flatMap(node -> node.label(Node.IMAGE_LABEL).stream())
                 .distinct()
                 .count();

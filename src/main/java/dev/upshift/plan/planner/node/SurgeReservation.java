@@ -29,7 +29,7 @@ final class SurgeReservation {
         if (!index.options().reserveSurge().contains(group.name())) {
             return Optional.empty();
         }
-        List<String> zones = index.zonesOf(group);
+        List<String> zones = index.snapshot().capacity().zonesOf(group);
         List<String> types = index.instanceTypesOf(group);
         if (zones.isEmpty() || types.isEmpty()) {
             draft.note(Finding.blocker(RuleId.SURGE_UNRESERVABLE)

@@ -115,7 +115,8 @@ record OfflineChanges(Draft draft) {
                 .distinct()
                 .sorted()
                 .toList();
-        int growsUpTo = zones.isEmpty() ? 0 : draft.index().zonesOf(group).size();
+        int growsUpTo =
+                zones.isEmpty() ? 0 : draft.snapshot().capacity().zonesOf(group).size();
         String spread =
                 zones.isEmpty() ? "" : " Waits for a node in " + Words.list(zones) + ", where its pods' volumes are.";
         String growth = growsUpTo > group.scaling().desired()

@@ -95,7 +95,12 @@ record TerraformPlanReview(Plan plan, StepScope scope, TerraformPlan planned, Li
     private List<Finding> guard() {
         return Guard.ofStep(
                 planned,
-                new Allowances(plan.origin().clusterName(), plan.direction() == Direction.DOWN, List.of(), List.of()),
+                new Allowances(
+                        plan.origin().clusterName(),
+                        plan.direction() == Direction.DOWN,
+                        List.of(),
+                        List.of(),
+                        List.of()),
                 scope);
     }
 
