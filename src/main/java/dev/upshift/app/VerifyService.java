@@ -138,12 +138,9 @@ public record VerifyService(
     private Optional<StageId> selectedStage() {
         List<StageId> stages = saved == null ? List.of() : saved.plan().stages();
         if (stage != null && !stages.contains(stage)) {
-            throw UpshiftException.usage(
-                    "There is no stage '" + stage + "' to verify.",
-                    saved == null
-                            ? "Specify the plan with --plan."
-                            : "Specify one of: "
-                                    + stages.stream().map(StageId::text).collect(Collectors.joining(", ")) + ".");
+            String known = stages.stream().map(StageId::text).collect(Collectors.joining(", "));
+            String fix = saved == null ? "Specify the plan with --plan." : "Specify one of: " + known + ".";
+            throw UpshiftException.usage("There is no stage '" + stage + "' to verify.", fix);
         }
         return stage != null ? Optional.of(stage) : stages.stream().reduce((earlier, later) -> later);
     }

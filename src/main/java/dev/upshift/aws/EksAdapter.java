@@ -26,6 +26,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.eks.model.AddonVersionInfo;
 import software.amazon.awssdk.services.eks.model.InsightSummary;
+import software.amazon.awssdk.services.eks.model.ListUpdatesRequest;
 
 /** Implements {@link EksPort} with the EKS API. */
 class EksAdapter implements EksPort {
@@ -146,14 +147,14 @@ class EksAdapter implements EksPort {
 
     @Override
     public List<String> updateIds(UpdateSubject subject) {
+        ListUpdatesRequest request = ListUpdatesRequest.builder()
+                .name(cluster)
+                .nodegroupName(nameIf(UpdateSubject.Kind.NODEGROUP, subject))
+                .addonName(nameIf(UpdateSubject.Kind.ADDON, subject))
+                .build();
         return calls.find(
                         "ListUpdates",
-                        eks -> eks
-                                .listUpdatesPaginator(request -> request.name(cluster)
-                                        .nodegroupName(nameIf(UpdateSubject.Kind.NODEGROUP, subject))
-                                        .addonName(nameIf(UpdateSubject.Kind.ADDON, subject)))
-                                .updateIds()
-                                .stream()
+                        eks -> eks.listUpdatesPaginator(request).updateIds().stream()
                                 .toList())
                 .orElse(List.of());
     }

@@ -32,6 +32,7 @@ import software.amazon.awssdk.services.autoscaling.model.TagDescription;
 import software.amazon.awssdk.services.iam.model.ContextEntry;
 import software.amazon.awssdk.services.iam.model.ContextKeyTypeEnum;
 import software.amazon.awssdk.services.iam.model.EvaluationResult;
+import software.amazon.awssdk.services.iam.model.GetRoleResponse;
 import software.amazon.awssdk.services.iam.model.PolicyEvaluationDecisionType;
 import software.amazon.awssdk.services.iam.model.SimulatePrincipalPolicyRequest;
 
@@ -78,14 +79,10 @@ record IamAdapter(Target.Eks target, EksCalls calls, Clients clients) implements
     private String roleOf(Matcher session) {
         String name = session.group(3);
         try {
-            return AwsFields.required(
-                            clients.iam(
-                                            "GetRole",
-                                            iam -> iam.getRole(request ->
-                                                    request.roleName(name).overrideConfiguration(BRIEFLY)))
-                                    .role(),
-                            "role " + name)
-                    .arn();
+            GetRoleResponse answer = clients.iam(
+                    "GetRole",
+                    iam -> iam.getRole(request -> request.roleName(name).overrideConfiguration(BRIEFLY)));
+            return AwsFields.required(answer.role(), "role " + name).arn();
         } catch (PortException e) {
             if (e.kind() != PortException.Kind.DENIED) {
                 throw e;

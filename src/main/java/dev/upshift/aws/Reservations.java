@@ -53,17 +53,17 @@ record Reservations(Clients clients) {
     }
 
     Reservation.Answer create(Reservation.Request wanted, RequestToken token) {
+        Tag cluster = Tag.builder()
+                .key(Reservation.CLUSTER_TAG)
+                .value(clients.clusterName())
+                .build();
+        Tag purpose = Tag.builder()
+                .key(Reservation.PURPOSE_TAG)
+                .value(wanted.purpose())
+                .build();
         TagSpecification tags = TagSpecification.builder()
                 .resourceType("capacity-reservation")
-                .tags(
-                        Tag.builder()
-                                .key(Reservation.CLUSTER_TAG)
-                                .value(clients.clusterName())
-                                .build(),
-                        Tag.builder()
-                                .key(Reservation.PURPOSE_TAG)
-                                .value(wanted.purpose())
-                                .build())
+                .tags(cluster, purpose)
                 .build();
         try {
             CapacityReservation made = clients.ec2(

@@ -45,9 +45,7 @@ public record ApiRemovals(
         return removal.successors().entrySet().stream()
                 .filter(successor -> target.isAtLeast(successor.getValue()))
                 .map(Map.Entry::getKey)
-                .filter(apiVersion -> of(apiVersion, kind)
-                        .filter(gone -> target.isAtLeast(gone.removedIn()))
-                        .isEmpty())
+                .filter(apiVersion -> !isRemoved(apiVersion, kind, target))
                 .reduce((older, newer) -> newer);
     }
 
@@ -64,10 +62,7 @@ public record ApiRemovals(
         removals.values()
                 .forEach(kinds ->
                         kinds.forEach((kind, removal) -> removal.successors().forEach((apiVersion, since) -> {
-                            if (target.isAtLeast(since)
-                                    && of(apiVersion, kind)
-                                            .filter(gone -> target.isAtLeast(gone.removedIn()))
-                                            .isEmpty()) {
+                            if (target.isAtLeast(since) && !isRemoved(apiVersion, kind, target)) {
                                 served.add(apiVersion + "/" + kind);
                             }
                         })));
@@ -91,5 +86,11 @@ public record ApiRemovals(
                             .contains(resource);
                 })
                 .findFirst();
+    }
+
+    public boolean isRemoved(String apiVersion, String kind, KubeVersion target) {
+        return of(apiVersion, kind)
+                .filter(gone -> target.isAtLeast(gone.removedIn()))
+                .isPresent();
     }
 }

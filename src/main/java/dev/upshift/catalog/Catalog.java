@@ -93,4 +93,9 @@ public final class Catalog {
         Components.Component known = components().components().get(component);
         return known != null && pods.images().stream().anyMatch(known::runsAs);
     }
+
+    /** Whether the pods run the add-on's main image. */
+    public boolean runsAddon(String addon, PodSpec pods) {
+        return pods.images().stream().anyMatch(image -> imageOf(addon).equals(Optional.of(image.shortName())));
+    }
 }

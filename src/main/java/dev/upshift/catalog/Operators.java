@@ -1,6 +1,8 @@
 package dev.upshift.catalog;
 
+import dev.upshift.model.ObjectKind;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.model.kube.Workload;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -71,5 +73,13 @@ public record Operators(LocalDate asOf, List<String> sources, Map<String, Operat
             }
         }
         return Optional.empty();
+    }
+
+    /** A pod of a Job, or a CI runner: it ends by itself, and an eviction loses its work. */
+    public boolean runsToCompletion(Pod pod) {
+        return pod.isControlledBy(ObjectKind.JOB)
+                || (Workload.Kind.of(pod.controllerOrSelf()).isEmpty()
+                        && of(pod).filter(operator -> operator.drain() == Drain.FINISHES)
+                                .isPresent());
     }
 }

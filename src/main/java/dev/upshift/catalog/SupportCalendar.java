@@ -6,6 +6,7 @@ import dev.upshift.model.RuleId;
 import dev.upshift.model.aws.ClusterVersion;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -37,14 +38,11 @@ public record SupportCalendar(
 
     /** Oldest first, in the form in which AWS gives them. */
     public List<ClusterVersion> clusterVersions() {
-        return new TreeMap<>(versions)
-                .entrySet().stream()
-                        .map(entry -> new ClusterVersion(
-                                entry.getKey(),
-                                entry.getValue().released(),
-                                entry.getValue().standardSupportEnds(),
-                                entry.getValue().extendedSupportEnds()))
-                        .toList();
+        List<ClusterVersion> all = new ArrayList<>();
+        new TreeMap<>(versions)
+                .forEach((version, dates) -> all.add(new ClusterVersion(
+                        version, dates.released(), dates.standardSupportEnds(), dates.extendedSupportEnds())));
+        return all;
     }
 
     /** A warning, if the target is later than any version that the catalog knows. */

@@ -13,12 +13,9 @@ import java.util.Set;
  */
 public record NodeReplacement(
         NodeSet nodes, KubeVersion to, ProjectedVersions projected, Set<Situation> situations, int canaryNodes) {
-    public NodeReplacement(NodeSet nodes, KubeVersion to, ProjectedVersions projected, Set<Situation> situations) {
-        this(nodes, to, projected, situations, 0);
-    }
 
     public static NodeReplacement of(NodeSet nodes, KubeVersion to, Situation... situations) {
-        return new NodeReplacement(nodes, to, ProjectedVersions.NONE, Set.of(situations));
+        return new NodeReplacement(nodes, to, ProjectedVersions.NONE, Set.of(situations), 0);
     }
 
     public boolean isForced() {

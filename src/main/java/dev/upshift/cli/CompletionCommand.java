@@ -2,6 +2,8 @@ package dev.upshift.cli;
 
 import dev.upshift.cli.support.Subcommand;
 import dev.upshift.model.ExitCode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,16 +49,14 @@ final class CompletionCommand extends Subcommand {
                         "-l " + option.longestName().substring(2)
                                 + (option.arity().min() > 0 ? " -r" : ""),
                         option.description()));
-        return Stream.concat(
-                flags,
-                command.subcommands().values().stream()
-                        .map(CommandLine::getCommandSpec)
-                        .flatMap(child -> Stream.concat(
-                                Stream.of(line(
-                                        here,
-                                        "-f -a " + child.name(),
-                                        child.usageMessage().description())),
-                                fish(child, reached + "; and __fish_seen_subcommand_from " + child.name()))));
+        List<String> lines = new ArrayList<>(flags.toList());
+        for (CommandLine subcommand : command.subcommands().values()) {
+            CommandSpec child = subcommand.getCommandSpec();
+            lines.add(line(here, "-f -a " + child.name(), child.usageMessage().description()));
+            fish(child, reached + "; and __fish_seen_subcommand_from " + child.name())
+                    .forEach(lines::add);
+        }
+        return lines.stream();
     }
 
     private static String line(String condition, String what, String[] description) {

@@ -8,6 +8,7 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.report.layout.TextStyle;
 import java.util.List;
 import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
 
 /** The entry point. */
 public final class Main {
@@ -22,14 +23,12 @@ public final class Main {
     public static int run(Terminal terminal, StopSignal signal, String... args) {
         RootCommand root = new RootCommand(terminal, signal);
         CommandFailures failures = new CommandFailures(root, List.of(args));
+        boolean colour = terminal.styleOf(Terminal.Channel.OUT) == TextStyle.COLOUR;
         CommandLine commandLine = Commands.under(root, List.of(args))
                 .setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)
-                .setColorScheme(CommandLine.Help.defaultColorScheme(
-                        terminal.styleOf(Terminal.Channel.OUT) == TextStyle.COLOUR
-                                ? CommandLine.Help.Ansi.ON
-                                : CommandLine.Help.Ansi.OFF))
+                .setColorScheme(CommandLine.Help.defaultColorScheme(colour ? Ansi.ON : Ansi.OFF))
                 .setParameterExceptionHandler((failure, unused) -> failures.report(failure))
                 .setExecutionExceptionHandler((failure, command, unused) -> failures.report(failure));
 

@@ -133,9 +133,7 @@ public record ApiRenames(KubeVersion target, ApiRemovals apis) {
                 .orElseThrow(
                         () -> new Unsafe("Kubernetes " + target + " has no replacement for " + use.apiVersion() + "."));
         return apis.replacement(removal, kind, target.previous())
-                .filter(served -> apis.of(served, kind)
-                        .filter(gone -> target.isAtLeast(gone.removedIn()))
-                        .isEmpty())
+                .filter(served -> !apis.isRemoved(served, kind, target))
                 .orElseThrow(() ->
                         new Unsafe("Kubernetes %s does not serve %s yet. Change it once the control plane is at %s."
                                 .formatted(target.previous(), newest, target)));
@@ -159,12 +157,9 @@ public record ApiRenames(KubeVersion target, ApiRemovals apis) {
             case FIELDS, UNKNOWN -> false;
         };
         if (!rename) {
-            throw new Unsafe("Moving from %s to %s is more than a rename. %s"
-                    .formatted(
-                            use.apiVersion(),
-                            replacement,
-                            Objects.requireNonNullElse(
-                                    conversion.fields(), "Compare the fields of the two versions.")));
+            String fields = Objects.requireNonNullElse(conversion.fields(), "Compare the fields of the two versions.");
+            throw new Unsafe(
+                    "Moving from %s to %s is more than a rename. %s".formatted(use.apiVersion(), replacement, fields));
         }
         if (use.source().type() == Source.Type.TEMPLATE) {
             throw new Unsafe(

@@ -56,18 +56,14 @@ record EksctlEdits(Plan plan, Snapshot.Eks eks, List<Goal> next, Patch patch) {
 
     private void update(EksctlCluster.Addon addon) {
         String subject = "Add-on " + addon.name();
+        List<String> notes = addon.preservesEdits()
+                ? List.of()
+                : List.of("Set resolveConflicts to preserve, or the update may overwrite its custom settings.");
         goals(Goal.AddonAt.class)
                 .filter(goal -> goal.name().equals(addon.name()))
                 .findFirst()
                 .ifPresentOrElse(
-                        goal -> set(
-                                subject,
-                                addon.version(),
-                                goal.version(),
-                                addon.preservesEdits()
-                                        ? List.of()
-                                        : List.of(
-                                                "Set resolveConflicts to preserve, or the update may overwrite its custom settings.")),
+                        goal -> set(subject, addon.version(), goal.version(), notes),
                         () -> eks.addon(addon.name())
                                 .ifPresent(running -> set(subject, addon.version(), running.version(), List.of())));
     }

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -72,25 +73,19 @@ public record ManualStepEdits(Plan plan, List<Step> remaining, Snapshot snapshot
             List<Pin> found = scan.pins().versions().stream()
                     .filter(pin -> pin.release().name().equals(goal.release().name()))
                     .toList();
+            Predicate<Version> isEnough = written ->
+                    goal.version().asVersion().filter(written::isAtLeast).isPresent();
             onlyOne(step, found, pin -> pin, patch)
-                    .filter(pin -> PinnedComponent.exactVersionOf(pin)
-                            .filter(written -> goal.version()
-                                    .asVersion()
-                                    .filter(written::isAtLeast)
-                                    .isPresent())
-                            .isEmpty())
+                    .filter(pin ->
+                            PinnedComponent.exactVersionOf(pin).filter(isEnough).isEmpty())
                     .ifPresent(pin -> charts.set(
                             pin.object().toString(),
                             List.of(pin),
                             ChartEdits.spelledLike(pin, goal.version().text()),
                             List.of()));
         } else {
-            patch.leaveToUser(
-                    subjectOf(step),
-                    "It is not a change of a pinned chart version. "
-                            + String.join(
-                                    " ",
-                                    manual.edit().stream().map(String::strip).toList()));
+            String edit = manual.edit().stream().map(String::strip).collect(Collectors.joining(" "));
+            patch.leaveToUser(subjectOf(step), "It is not a change of a pinned chart version. " + edit);
         }
     }
 

@@ -55,14 +55,11 @@ public record PinRaises(KubeVersion target, Catalog catalog, Settings settings, 
         List<Version> path = choice.before(from, target.previous(), target);
         if (path.isEmpty()) {
             List<Version> after = choice.after(from, target);
-            leave(
-                    patch,
-                    pinned,
-                    after.isEmpty()
-                            ? "No release that supports Kubernetes " + target + " is known."
-                            : "No release supports both Kubernetes %s and %s. Move to %s once the control plane is at %s."
-                                    .formatted(target.previous(), target, inOrder(after), target),
-                    false);
+            String why = after.isEmpty()
+                    ? "No release that supports Kubernetes " + target + " is known."
+                    : "No release supports both Kubernetes %s and %s. Move to %s once the control plane is at %s."
+                            .formatted(target.previous(), target, inOrder(after), target);
+            leave(patch, pinned, why, false);
             return;
         }
         Optional<String> obstacle = path.size() > 1

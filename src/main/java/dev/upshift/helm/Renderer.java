@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -68,14 +69,11 @@ record Renderer(
         Program.Ended ended = Charts.run(program.reading(values.toString()));
         if (!ended.succeeded()) {
             // After --reuse-values, the chart's defaults hold the user's earlier values.
-            return new Rendering(
-                    null,
-                    HelmErrors.of(
-                            ended,
-                            JsonMapper.shared()
-                                    .createArrayNode()
-                                    .add(values)
-                                    .add(stored.chart().path("values"))));
+            JsonNode secrets = JsonMapper.shared()
+                    .createArrayNode()
+                    .add(values)
+                    .add(stored.chart().path("values"));
+            return new Rendering(null, HelmErrors.of(ended, secrets));
         }
         try {
             return new Rendering(

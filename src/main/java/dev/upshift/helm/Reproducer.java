@@ -102,12 +102,10 @@ final class Reproducer {
                         .orElse(null);
             }
             if (best == null) {
-                return uncompared(
-                        stored,
-                        (lacksSubcharts
-                                        ? "Its installed chart does not render without its subcharts, which are not available. "
-                                        : "Its installed chart does not render. ")
-                                + complaint);
+                String why = lacksSubcharts
+                        ? "Its installed chart does not render without its subcharts, which are not available. "
+                        : "Its installed chart does not render. ";
+                return uncompared(stored, why + complaint);
             }
             Manifest rendered = best.rendered();
             List<String> differences = stableDifferences(best).stream()

@@ -204,15 +204,8 @@ final class ManifestFileReader {
         Source source = place.as(Source.Type.TEMPLATE, null);
         List<Template.Literal> literals = template.literals();
         for (Template.Literal literal : literals) {
-            readLiteral(
-                    literal,
-                    source.as(
-                                    undecided.test(literal.line())
-                                            ? Source.Type.TEMPLATE_FALLBACK
-                                            : Source.Type.TEMPLATE,
-                                    null)
-                            .at(literal.line()),
-                    printsObjects);
+            Source.Type type = undecided.test(literal.line()) ? Source.Type.TEMPLATE_FALLBACK : Source.Type.TEMPLATE;
+            readLiteral(literal, source.as(type, null).at(literal.line()), printsObjects);
         }
         for (JsonNode tree : template.roughTrees()) {
             List<ManifestObject> written = ManifestObject.in(tree);

@@ -1,5 +1,6 @@
 package dev.upshift.model;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,5 +13,13 @@ public record UnreadableSource(
     /** For a cause other than a missing permission. */
     public static UnreadableSource of(Source source, String reason) {
         return new UnreadableSource(source, reason, null);
+    }
+
+    /** Returns the recorded reason why a source is missing, or else this one. */
+    public static UnreadableSource among(List<UnreadableSource> recorded, Source source, String reason) {
+        return recorded.stream()
+                .filter(unread -> unread.source().equals(source))
+                .findFirst()
+                .orElse(new UnreadableSource(source, reason, null));
     }
 }

@@ -20,12 +20,11 @@ public record PrometheusAtUrl(ProxyEnvironment environment) implements Prometheu
         String token = environment.variables().getOrDefault(variable, "").strip();
         // The JDK would refuse such a header with a message that quotes it.
         if (!token.matches("[!-~]+")) {
+            String fault =
+                    token.isEmpty() ? " is not set." : " holds spaces or other characters that a token cannot have.";
             throw new PortException(
                     PortException.Kind.DENIED,
-                    "The environment variable " + variable
-                            + (token.isEmpty()
-                                    ? " is not set."
-                                    : " holds spaces or other characters that a token cannot have."),
+                    "The environment variable " + variable + fault,
                     "Set it to the bearer token alone.");
         }
         return HttpGet.send(environment, url, Map.of("Authorization", "Bearer " + token))

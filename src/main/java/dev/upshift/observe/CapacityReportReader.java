@@ -11,6 +11,7 @@ import dev.upshift.model.aws.ec2.QuotaClass;
 import dev.upshift.model.aws.ec2.Subnet;
 import dev.upshift.model.aws.ec2.TypeOffering;
 import dev.upshift.model.aws.ec2.VcpuQuota;
+import dev.upshift.model.kube.Node;
 import dev.upshift.model.snapshot.CapacityReport;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.policy.network.Headroom;
@@ -20,6 +21,7 @@ import dev.upshift.port.QuotasPort;
 import dev.upshift.port.ReadPorts;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,14 +40,10 @@ public record CapacityReportReader(ReadPorts ports, Snapshot snapshot) {
     /** @param patterns such as {@code g6.*}; with none, the types of the cluster's node groups */
     public CapacityReport read(List<String> patterns) {
         try (Reads reads = Reads.of(ports)) {
+            List<Node> nodes = snapshot.kubernetes().nodes();
             List<Wanted> ofGroups = snapshot.eks().nodegroups().stream()
-                    .flatMap(group ->
-                            Headroom.instanceTypesOf(
-                                            group,
-                                            snapshot.eks(),
-                                            snapshot.kubernetes().nodes())
-                                    .stream()
-                                    .map(type -> new Wanted(group, type)))
+                    .flatMap(group -> Headroom.instanceTypesOf(group, snapshot.eks(), nodes).stream()
+                            .map(type -> new Wanted(group, type)))
                     .toList();
             List<String> asked = patterns.isEmpty()
                     ? ofGroups.stream().map(Wanted::type).distinct().toList()
@@ -62,20 +60,14 @@ public record CapacityReportReader(ReadPorts ports, Snapshot snapshot) {
                             .sorted()
                             .map(type -> new Wanted(null, type))
                             .toList();
+            List<String> names = wanted.stream().map(Wanted::type).distinct().toList();
             List<InstanceType> types = reads.start(
-                            Source.Type.INSTANCE_TYPES,
-                            () -> ports.ec2()
-                                    .instanceTypes(wanted.stream()
-                                            .map(Wanted::type)
-                                            .distinct()
-                                            .toList()))
+                            Source.Type.INSTANCE_TYPES, () -> ports.ec2().instanceTypes(names))
                     .get();
+            Set<QuotasPort.QuotaKey> keys =
+                    wanted.stream().flatMap(one -> one.quota().stream()).collect(toSet());
             List<VcpuQuota> quotas = reads.start(
-                            Source.Type.QUOTAS,
-                            () -> ports.quotas()
-                                    .vcpuQuotas(wanted.stream()
-                                            .flatMap(one -> one.quota().stream())
-                                            .collect(toSet())))
+                            Source.Type.QUOTAS, () -> ports.quotas().vcpuQuotas(keys))
                     .get();
             List<CapacityReport.Entry> entries = wanted.stream()
                     .flatMap(one -> types.stream()

@@ -36,12 +36,8 @@ record Capture(String program, int mostBytes) {
                     .get();
             return new Program.Ended(exit, output.toByteArray(), errors.toString(UTF_8));
         } catch (ExecutionException e) {
-            throw new IOException(
-                    "the output of %s could not be read: %s"
-                            .formatted(
-                                    program,
-                                    Objects.requireNonNullElse(e.getCause(), e).getMessage()),
-                    e);
+            String why = Objects.requireNonNullElse(e.getCause(), e).getMessage();
+            throw new IOException("the output of %s could not be read: %s".formatted(program, why), e);
         } catch (TimeoutException | InterruptedException e) {
             throw new IOException(program + " did not finish within " + Durations.format(timeout), e);
         } finally {

@@ -27,13 +27,9 @@ public final class PlannedRelease {
         Stream<Release.Entry> addons = origin.addons().stream()
                 .flatMap(addon -> Stream.ofNullable(addon.version())
                         .map(version -> new Release.Entry(Part.ADDON, addon.name(), ReleaseVersion.of(version))));
-        return origin.runs() != null
-                ? origin.runs()
-                : new Release(
-                        null,
-                        Stream.concat(Stream.of(kubernetes(origin.version())), addons)
-                                .toList(),
-                        List.of());
+        List<Release.Entry> recorded =
+                Stream.concat(Stream.of(kubernetes(origin.version())), addons).toList();
+        return origin.runs() != null ? origin.runs() : new Release(null, recorded, List.of());
     }
 
     public static Release after(Plan plan) {

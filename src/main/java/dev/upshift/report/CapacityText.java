@@ -69,15 +69,10 @@ public final class CapacityText {
     private static void shortages(CapacityReport report, Page body, TextStyle style) {
         report.entries().stream()
                 .filter(entry -> !entry.surgeFits())
-                .forEach(entry -> body.gap()
-                        .text(
-                                "The surge of %s needs %d vCPUs, but quota %s does not have that many left. Plan with --minimal-surge %s or --strategy offline."
-                                        .formatted(
-                                                entry.nodegroup(),
-                                                entry.surgeVcpus(),
-                                                entry.quotaCode(),
-                                                entry.nodegroup()),
-                                style::warning));
+                .map(entry ->
+                        "The surge of %s needs %d vCPUs, but quota %s does not have that many left. Plan with --minimal-surge %s or --strategy offline."
+                                .formatted(entry.nodegroup(), entry.surgeVcpus(), entry.quotaCode(), entry.nodegroup()))
+                .forEach(sentence -> body.gap().text(sentence, style::warning));
         report.entries().stream()
                 .filter(entry -> !entry.zonesShortOfAddresses().isEmpty())
                 .map(entry ->

@@ -99,17 +99,11 @@ public final class FleetReports {
                 Campaign.Planned planned = campaign.of(member);
                 String plan = Objects.requireNonNullElse(
                         planned.file(), planned.problem() == null ? "none needed" : "none could be made");
-                table.row(
-                        wave.name(),
-                        wave.soak().isZero() ? NONE : Durations.format(wave.soak()),
-                        member.name(),
-                        Objects.toString(planned.from(), NONE),
-                        planned.steps(),
-                        planned.warnings(),
-                        plan
-                                + (planned.unread() == 0
-                                        ? ""
-                                        : " (" + Words.count(planned.unread(), "unreadable source") + ")"));
+                String soak = wave.soak().isZero() ? NONE : Durations.format(wave.soak());
+                String from = Objects.toString(planned.from(), NONE);
+                String unread =
+                        planned.unread() == 0 ? "" : " (" + Words.count(planned.unread(), "unreadable source") + ")";
+                table.row(wave.name(), soak, member.name(), from, planned.steps(), planned.warnings(), plan + unread);
             }
         }
         Page page = new Page(style);
@@ -181,18 +175,13 @@ public final class FleetReports {
             case UNKNOWN -> "unknown";
         };
         Instant deadline = row.rollbackDeadline();
-        return List.of(
-                row.name(),
-                row.wave(),
-                Objects.toString(row.version(), "unknown")
-                        + (row.leftBehind() == null && Boolean.TRUE.equals(row.nodeGroupsAtZero())
-                                ? ", node groups at zero"
-                                : markOf(row.leftBehind())),
-                Objects.toString(row.skew(), NONE),
-                support,
-                row.extendedSupportPerMonth() == null ? NONE : dollars(row.extendedSupportPerMonth()),
-                deadline == null ? NONE : deadline.toString().substring(0, "2027-01-31T04:30".length()) + "Z",
-                ageOf(row.amis()));
+        boolean atZero = row.leftBehind() == null && Boolean.TRUE.equals(row.nodeGroupsAtZero());
+        String mark = atZero ? ", node groups at zero" : markOf(row.leftBehind());
+        String version = Objects.toString(row.version(), "unknown") + mark;
+        String skew = Objects.toString(row.skew(), NONE);
+        String cost = row.extendedSupportPerMonth() == null ? NONE : dollars(row.extendedSupportPerMonth());
+        String rollback = deadline == null ? NONE : deadline.toString().substring(0, "2027-01-31T04:30".length()) + "Z";
+        return List.of(row.name(), row.wave(), version, skew, support, cost, rollback, ageOf(row.amis()));
     }
 
     /** The age of the oldest AMI. One that has no date may be older still. */
@@ -209,16 +198,12 @@ public final class FleetReports {
         Stream<String> versions = new TreeMap<>(totals.byVersion())
                 .entrySet().stream().map(count -> count.getValue() + " at " + count.getKey());
         Stream<String> unknown = totals.unknown() == 0 ? Stream.empty() : Stream.of(totals.unknown() + " unknown");
+        String byVersion = Words.list(Stream.concat(versions, unknown).toList());
+        String cost = ", $" + dollars(totals.extendedSupportPerMonth()) + " a month";
         return List.of(
-                new PlanView.Fact(
-                        "Clusters",
-                        totals.clusters() + ": "
-                                + Words.list(Stream.concat(versions, unknown).toList())),
+                new PlanView.Fact("Clusters", totals.clusters() + ": " + byVersion),
                 new PlanView.Fact("Nodes behind", "in " + Words.count(totals.skewed(), "cluster")),
-                new PlanView.Fact(
-                        "Extended support",
-                        Words.count(totals.pastStandardSupport(), "cluster") + ", $"
-                                + dollars(totals.extendedSupportPerMonth()) + " a month"));
+                new PlanView.Fact("Extended support", Words.count(totals.pastStandardSupport(), "cluster") + cost));
     }
 
     private static String dollars(BigDecimal amount) {

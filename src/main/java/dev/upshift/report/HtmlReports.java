@@ -15,6 +15,7 @@ import dev.upshift.store.Bundled;
 import dev.upshift.store.Json;
 import dev.upshift.store.ToolVersion;
 import java.io.StringReader;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,19 +75,13 @@ public final class HtmlReports {
         model.put("title", title);
         model.put("version", ToolVersion.get());
         model.put("findings", plain(findings));
-        model.put(
-                "groups",
-                findings.groups().stream()
-                        .map(group -> Map.of(
-                                "group", plain(group),
-                                "why",
-                                        rules.find(group.rule())
-                                                .map(RuleBook.Entry::why)
-                                                .orElse(""),
-                                "open",
-                                        group.count() <= MOST_UNFOLDED
-                                                && group.rank().compareTo(FindingsView.Rank.WARNING) <= 0))
-                        .toList());
+        List<Map<String, Object>> groups = new ArrayList<>();
+        for (FindingsView.Group group : findings.groups()) {
+            String why = rules.find(group.rule()).map(RuleBook.Entry::why).orElse("");
+            boolean open = group.count() <= MOST_UNFOLDED && group.rank().compareTo(FindingsView.Rank.WARNING) <= 0;
+            groups.add(Map.of("group", plain(group), "why", why, "open", open));
+        }
+        model.put("groups", groups);
         return Mustache.compiler()
                 .emptyStringIsFalse(true)
                 .withFormatter(value -> TextStyle.clean(String.valueOf(value)))

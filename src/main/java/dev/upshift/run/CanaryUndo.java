@@ -137,15 +137,11 @@ final class CanaryUndo {
             paused = restorer.restore(change -> trial.stepIds().contains(change.closeIn(session.planId())));
         } catch (UpshiftException stuck) {
             Problem problem = stuck.problem();
-            throw new UpshiftException(
-                    new Problem(
-                            problem.reason(),
-                            failed + ", and Upshift has not finished undoing it. " + undo.cause() + " "
-                                    + problem.message(),
-                            problem.fix(),
-                            Stream.concat(problem.findings().stream(), undo.evidence().stream())
-                                    .toList()),
-                    stuck);
+            String message =
+                    failed + ", and Upshift has not finished undoing it. " + undo.cause() + " " + problem.message();
+            List<Finding> findings = Stream.concat(problem.findings().stream(), undo.evidence().stream())
+                    .toList();
+            throw new UpshiftException(new Problem(problem.reason(), message, problem.fix(), findings), stuck);
         }
         if (paused.isPresent()) {
             return paused.map(outcome -> outcome.adding(failed + ". To finish undoing it, apply the plan again."));

@@ -10,11 +10,13 @@ import dev.upshift.plan.StageId;
 import dev.upshift.plan.Step;
 import dev.upshift.plan.StepId;
 import dev.upshift.plan.validate.PlanValidator;
+import dev.upshift.policy.MaintenanceCalendar;
 import dev.upshift.run.journal.RunEvent;
 import dev.upshift.run.lock.LeaseNote;
 import dev.upshift.run.lock.OwnValues;
 import dev.upshift.run.lock.PlanProgress;
 import dev.upshift.run.step.api.StepState;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -152,14 +154,9 @@ public final class Executor {
         if (session.overridesWindows()) {
             return Preview.Windows.withoutPause(WindowAdvice.overridden().summary());
         }
-        return session.calendar().restricts()
-                ? new WindowAdvice(session.calendar())
-                        .forecast(
-                                steps,
-                                needs,
-                                run.settings(),
-                                run.ports().clock().now())
-                : null;
+        Instant now = run.ports().clock().now();
+        MaintenanceCalendar calendar = session.calendar();
+        return calendar.restricts() ? new WindowAdvice(calendar).forecast(steps, needs, run.settings(), now) : null;
     }
 
     private List<StageId> stagesAhead(StepSelector selector, List<StageId> done) {

@@ -129,19 +129,13 @@ final class HealthGate {
         report(step);
         // A workload that loses some of its pods while the gate waits is given time, or a busy cluster would never
         // pass.
-        List<Finding> blockers = Rules.distinct(Stream.of(
-                        blockersOf(
-                                seen -> serious.contains(seen) || !seen.since().isAfter(wait.since())),
-                        checks.failed(),
-                        checks.findings())
+        List<Finding> ofWorkloads =
+                blockersOf(seen -> serious.contains(seen) || !seen.since().isAfter(wait.since()));
+        List<Finding> blockers = Rules.distinct(Stream.of(ofWorkloads, checks.failed(), checks.findings())
                 .flatMap(List::stream)
                 .filter(Finding::blocks));
-        wait.timers()
-                .keySet()
-                .retainAll(
-                        othersRun
-                                ? Set.of()
-                                : blockers.stream().map(Finding::fingerprint).collect(Collectors.toSet()));
+        Set<String> present = blockers.stream().map(Finding::fingerprint).collect(Collectors.toSet());
+        wait.timers().keySet().retainAll(othersRun ? Set.of() : present);
         List<Finding> overdue = blockers.stream()
                 .filter(blocker -> wait.timers()
                         .computeIfAbsent(blocker.fingerprint(), unused -> new WaitTimer(clock, timeout))
@@ -240,12 +234,10 @@ final class HealthGate {
                 && !blockersOf(seen -> seen.isDamageOlderThan(timeout, clock.now()))
                         .isEmpty();
         if (hasLasted || !checks.failed().isEmpty()) {
+            int samples = session.run().settings().healthOrDefaults().badSamplesToFail();
             String cause = hasLasted
                     ? "The applications have not recovered after " + Durations.format(timeout)
-                    : "A health check has failed, with "
-                            + Words.count(
-                                    session.run().settings().healthOrDefaults().badSamplesToFail(), "bad sample")
-                            + " in a row";
+                    : "A health check has failed, with " + Words.count(samples, "bad sample") + " in a row";
             report(current);
             throw stop(cause + ", so the run stopped at step " + current.id() + ".", damage());
         }
@@ -286,13 +278,9 @@ final class HealthGate {
             session.amend(LeaseNote::withoutSoak);
         }
         if (reported.addAll(damage.stream().map(Finding::fingerprint).toList())) {
-            session.recorder()
-                    .ofStep(
-                            RunEvent.Type.UNHEALTHY,
-                            step,
-                            "The applications are unhealthy, so no further disruptive step starts. "
-                                    + Words.first(damage),
-                            EventRecorder.Details.of(damage));
+            String message =
+                    "The applications are unhealthy, so no further disruptive step starts. " + Words.first(damage);
+            session.recorder().ofStep(RunEvent.Type.UNHEALTHY, step, message, EventRecorder.Details.of(damage));
         } else if (damage.isEmpty() && !reported.isEmpty()) {
             reported.clear();
             session.recorder().ofStep(RunEvent.Type.RECOVERED, step, "The applications are healthy again.");

@@ -201,18 +201,13 @@ final class Session implements Ledger {
         PlanProgress other = note.unfinishedOtherThan(run.saved().digest()).orElse(null);
         RunOptions.Supersede supersede = options.supersede();
         if (other != null && (supersede == null || !supersede.matches(other))) {
-            throw new UpshiftException(
-                    Reason.UNFINISHED_PLAN,
-                    "Another plan is unfinished on this cluster: %s, to %s, with %d of %d stages done."
-                            .formatted(
-                                    other.id(),
-                                    other.title(),
-                                    other.stagesDone().size(),
-                                    other.stages().size()),
-                    (options.abandons()
-                                    ? "To abandon that plan, add --supersede "
-                                    : "Finish that plan, or replace it with this one by adding --supersede ")
-                            + other.id() + ".");
+            int done = other.stagesDone().size();
+            String message = "Another plan is unfinished on this cluster: %s, to %s, with %d of %d stages done."
+                    .formatted(other.id(), other.title(), done, other.stages().size());
+            String fix = options.abandons()
+                    ? "To abandon that plan, add --supersede "
+                    : "Finish that plan, or replace it with this one by adding --supersede ";
+            throw new UpshiftException(Reason.UNFINISHED_PLAN, message, fix + other.id() + ".");
         }
         return options.abandons() ? note.abandoned() : note.claimedBy(run.saved());
     }

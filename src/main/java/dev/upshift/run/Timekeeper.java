@@ -121,15 +121,13 @@ final class Timekeeper {
      * to queue, because the window may close in the meantime.
      */
     boolean isTimeToPrepare(Step step, ConcurrencyLimiter limiter) {
+        List<Step> underWay = Stream.concat(
+                        tracker.active().stream(), prepared.stream().filter(tracker::isOpen))
+                .distinct()
+                .toList();
         return workPreparedBy(step)
                 .filter(work -> !prepared.contains(work))
-                .map(work -> limiter.allows(
-                        work,
-                        Stream.concat(
-                                        tracker.active().stream(),
-                                        prepared.stream().filter(tracker::isOpen))
-                                .distinct()
-                                .toList()))
+                .map(work -> limiter.allows(work, underWay))
                 .orElse(true);
     }
 
@@ -238,16 +236,12 @@ final class Timekeeper {
     private List<Need> tooLong() {
         if (tooLong == null) {
             StepSelector selector = new StepSelector(session);
-            List<Step> suspects =
-                    advice
-                            .needsOf(
-                                    tracker.openSteps(),
-                                    StepDurations.asPlanned(plan, session.run().settings()))
-                            .stream()
-                            .filter(need -> calendar.hasNoWindowFor(need.time()))
-                            .map(Need::step)
-                            .filter(selector::isAhead)
-                            .toList();
+            StepDurations planned = StepDurations.asPlanned(plan, session.run().settings());
+            List<Step> suspects = advice.needsOf(tracker.openSteps(), planned).stream()
+                    .filter(need -> calendar.hasNoWindowFor(need.time()))
+                    .map(Need::step)
+                    .filter(selector::isAhead)
+                    .toList();
             tooLong = advice.needsOf(suspects, durations);
         }
         return tooLong.stream()

@@ -91,12 +91,8 @@ final class Arguments {
     /** As a mask: whether it marks the attribute, or anything that holds it. */
     boolean marks(Attribute attribute) {
         JsonNode argument = kept.path(attribute.argument());
-        return whole
-                || Stream.of(
-                                argument,
-                                argument.path(0),
-                                argument.path(0).path(attribute.field().orElse("")))
-                        .anyMatch(BooleanNode.TRUE::equals);
+        JsonNode field = argument.path(0).path(attribute.field().orElse(""));
+        return whole || Stream.of(argument, argument.path(0), field).anyMatch(BooleanNode.TRUE::equals);
     }
 
     /** As a mask: whether it marks any part of the argument. */

@@ -25,12 +25,9 @@ record Diagnostics(List<String> summaries, String details) {
                 .filter(diagnostic -> diagnostic.path("severity").asString("").equals("error"))
                 .toList();
         String plain = ended.errors().replaceAll("\\x1b\\[[0-9;]*m", "");
-        List<String> summaries = Stream.concat(
-                        errors.stream().map(Diagnostics::summaryOf),
-                        PLAIN_ERROR
-                                .matcher(plain)
-                                .results()
-                                .map(found -> found.group(1).strip()))
+        Stream<String> inPlainText =
+                PLAIN_ERROR.matcher(plain).results().map(found -> found.group(1).strip());
+        List<String> summaries = Stream.concat(errors.stream().map(Diagnostics::summaryOf), inPlainText)
                 .distinct()
                 .toList();
         return new Diagnostics(

@@ -52,15 +52,12 @@ public final class PlanInput {
                 .start(List.of("show", "-json", "-no-color", saved.toString()), output)
                 .await(LONGEST_SHOW);
         if (ended.filter(Program.Ended::succeeded).isEmpty()) {
+            String why = ended.map(failed -> Diagnostics.of(failed).complaint()).orElse("it did not finish");
             throw new UpshiftException(
                     Reason.BAD_FILE,
                     "%s is a saved plan, and %s could not show it in %s: %s."
                             .formatted(
-                                    name,
-                                    terraform.program(),
-                                    terraform.root().folder(),
-                                    ended.map(failed -> Diagnostics.of(failed).complaint())
-                                            .orElse("it did not finish")),
+                                    name, terraform.program(), terraform.root().folder(), why),
                     "Name the folder and the program that made it with --chdir and --program. Or give the output of 'terraform show -json PLANFILE'.");
         }
     }

@@ -93,12 +93,11 @@ public record PlanReader(String name) {
             if (shown.kind() == ShowJson.Kind.PLAN
                     || shown.kind() == ShowJson.Kind.STATE
                     || (cutOff && shown.kind() == ShowJson.Kind.OTHER && !afterPlan)) {
-                throw refusal(
-                        cutOff
-                                ? "is cut off: it ends in the middle of the JSON."
-                                : "is damaged or cut off: its JSON is not valid at character "
-                                        + json.currentLocation().getCharOffset() + ".",
-                        RIGHT_INPUT);
+                String why = cutOff
+                        ? "is cut off: it ends in the middle of the JSON."
+                        : "is damaged or cut off: its JSON is not valid at character "
+                                + json.currentLocation().getCharOffset() + ".";
+                throw refusal(why, RIGHT_INPUT);
             }
         }
         return shown;

@@ -66,12 +66,8 @@ public final class TerraformAdapter implements TerraformPort.Writer, AutoCloseab
         AtomicReference<Pending<TerraformPlan>> showing = new AtomicReference<>();
         return () -> planning.poll().flatMap(ended -> {
             requireSuccess(ended, root, "plan");
-            return showing.updateAndGet(begun -> begun != null
-                            ? begun
-                            : show(
-                                    root,
-                                    List.of(planFile),
-                                    new PlanReader("The output of 'terraform show' for the plan")::plan))
+            PlanReader reader = new PlanReader("The output of 'terraform show' for the plan");
+            return showing.updateAndGet(begun -> begun != null ? begun : show(root, List.of(planFile), reader::plan))
                     .poll();
         });
     }

@@ -90,7 +90,7 @@ public final class SamplePlans {
                         Map.of(Limit.NODEGROUPS, 2),
                         Map.of(Timeout.AUTO_MODE, Duration.ofMinutes(90)),
                         List.of(new HealthUrl(URI.create("http://127.0.0.1:1/healthz?deep=1&x=2"), 204)),
-                        List.of(new Hook("smoke", Hook.Moment.VERIFY, List.of("true"), Hook.DEFAULT_TIMEOUT)),
+                        List.of(new Hook("smoke", Hook.Moment.VERIFY, List.of("true"), Duration.ofMinutes(5))),
                         List.of()),
                 origin(),
                 new Baseline(
@@ -122,7 +122,7 @@ public final class SamplePlans {
         actions.put(
                 "notify",
                 new Action.RunHook(new Hook(
-                        "notify", Hook.Moment.BEFORE_STAGE, List.of("echo", "it's $time"), Hook.DEFAULT_TIMEOUT)));
+                        "notify", Hook.Moment.BEFORE_STAGE, List.of("echo", "it's $time"), Duration.ofMinutes(5))));
         actions.put(
                 "adopt",
                 new Action.AdoptAddon(

@@ -230,7 +230,7 @@ class SetbacksTest {
     @Test
     void hooksRunAroundAStageAndAFailingOneOrUrlHoldsIt() {
         List<Hook> hooks = Stream.of(Hook.Moment.values())
-                .map(moment -> new Hook(Names.of(moment), moment, List.of("true"), Hook.DEFAULT_TIMEOUT))
+                .map(moment -> new Hook(Names.of(moment), moment, List.of("true"), Duration.ofMinutes(5)))
                 .toList();
         RunSettings run = new RunSettings(
                 Map.of(),

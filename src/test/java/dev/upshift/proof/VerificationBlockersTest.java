@@ -17,6 +17,7 @@ import dev.upshift.sandbox.spec.ClusterSpec;
 import dev.upshift.sandbox.spec.GroupSpec;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -31,7 +32,7 @@ class VerificationBlockersTest {
             Map.of(),
             Map.of(),
             List.of(new HealthUrl(URI.create("https://shop.example"), null)),
-            List.of(new Hook("smoke", Hook.Moment.VERIFY, List.of("true"), Hook.DEFAULT_TIMEOUT)),
+            List.of(new Hook("smoke", Hook.Moment.VERIFY, List.of("true"), Duration.ofMinutes(5))),
             List.of());
 
     @TempDir

@@ -80,7 +80,7 @@ class SettingsFileTest {
                                         "smoke",
                                         Hook.Moment.VERIFY,
                                         List.of("sleep", "010", ""),
-                                        Hook.DEFAULT_TIMEOUT)),
+                                        Duration.ofMinutes(5))),
                                 List.of(new Ignore("a-rule", null, "known", LocalDate.of(2027, 1, 31))))));
     }
 

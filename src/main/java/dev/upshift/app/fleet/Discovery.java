@@ -56,15 +56,12 @@ public record Discovery(List<Fleet.Scope> scopes) {
     }
 
     private static String line(Target.Eks cluster) {
-        return "  - {"
-                + Stream.of(
-                                field("cluster", cluster.name()),
-                                field("region", cluster.region()),
-                                field("profile", cluster.profile()),
-                                field("roleArn", cluster.roleArn()))
-                        .flatMap(Optional::stream)
-                        .collect(Collectors.joining(", "))
-                + "}\n";
+        Stream<Optional<String>> fields = Stream.of(
+                field("cluster", cluster.name()),
+                field("region", cluster.region()),
+                field("profile", cluster.profile()),
+                field("roleArn", cluster.roleArn()));
+        return fields.flatMap(Optional::stream).collect(Collectors.joining(", ", "  - {", "}\n"));
     }
 
     private static Optional<String> field(String key, @Nullable String value) {

@@ -59,7 +59,7 @@ final class Roster {
     }
 
     FleetRun result(String message) {
-        return result(message, null, null);
+        return result(message, /* soakEnds= */ null, /* problem= */ null);
     }
 
     FleetRun result(String message, @Nullable Instant soakEnds, @Nullable Problem problem) {

@@ -140,16 +140,12 @@ public final class FleetAnnouncer extends Announcer {
     private void start(Fleet.Wave wave) {
         if (!hasStarted) {
             hasStarted = true;
-            notifier.send(Notification.of(
-                    NotificationEvent.STARTED,
-                    scope.in(wave),
-                    abandons
-                            ? "Undoing the campaign's temporary changes."
-                            : "Applying the campaign to %s: %s in %s."
-                                    .formatted(
-                                            scope.target(),
-                                            Words.count(fleet.members().size(), "cluster"),
-                                            Words.count(fleet.waves().size(), "wave"))));
+            String clusters = Words.count(fleet.members().size(), "cluster");
+            String waves = Words.count(fleet.waves().size(), "wave");
+            String message = abandons
+                    ? "Undoing the campaign's temporary changes."
+                    : "Applying the campaign to %s: %s in %s.".formatted(scope.target(), clusters, waves);
+            notifier.send(Notification.of(NotificationEvent.STARTED, scope.in(wave), message));
         }
         if (!abandons && startedWaves.add(wave)) {
             notifier.send(Notification.of(

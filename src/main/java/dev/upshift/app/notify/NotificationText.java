@@ -96,14 +96,12 @@ record NotificationText(UnaryOperator<String> escape) {
         List<String> lines = new ArrayList<>();
         LeftBehind left = notification.leftBehind();
         if (left != null) {
-            lines.addAll(some(
-                    left.changes().stream()
-                            .sorted(Comparator.comparing(change -> !change.outage()))
-                            .map(change ->
-                                    (change.outage() ? "Still down because of Upshift: " : "Still changed by Upshift: ")
-                                            + change.description())
-                            .toList(),
-                    MOST_CHANGES));
+            List<String> changes = left.changes().stream()
+                    .sorted(Comparator.comparing(change -> !change.outage()))
+                    .map(change -> (change.outage() ? "Still down because of Upshift: " : "Still changed by Upshift: ")
+                            + change.description())
+                    .toList();
+            lines.addAll(some(changes, MOST_CHANGES));
         }
         lines.addAll(summaries(notification.findings()));
         Optional.ofNullable(notification.problem()).ifPresent(problem -> lines.addAll(summaries(problem.findings())));

@@ -25,7 +25,7 @@ public record Scope(
         @Nullable String wave,
         @Nullable String stage,
         @Nullable String step) {
-    static final Scope UNKNOWN = ofCluster(null, false);
+    static final Scope UNKNOWN = ofCluster(/* name= */ null, /* sandbox= */ false);
 
     static Scope ofCluster(@Nullable String name, boolean sandbox) {
         return new Scope(name, null, sandbox, null, null, null, null, null, null);

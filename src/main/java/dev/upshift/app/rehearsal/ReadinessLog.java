@@ -6,7 +6,6 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.snapshot.Baseline;
 import dev.upshift.model.snapshot.Snapshot;
-import dev.upshift.policy.scheduling.OperatedPods;
 import dev.upshift.run.Rehearsal;
 import dev.upshift.sandbox.memory.MemoryFleet;
 import java.time.Duration;
@@ -38,7 +37,7 @@ final class ReadinessLog implements MemoryFleet.PodCountWatcher {
                 .forEach(workload ->
                         ready.put(workload.ref(), workload.replicas().ready()));
         Baseline.loosePods(kubernetes).forEach((owner, pods) -> {
-            if (pods.get(0).controller() != null && !OperatedPods.runsToCompletion(pods.get(0), catalog.operators())) {
+            if (pods.get(0).controller() != null && !catalog.operators().runsToCompletion(pods.get(0))) {
                 ready.put(owner, (int) pods.stream().filter(Pod::ready).count());
             }
         });

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.upshift.model.Digests;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectRef;
+import dev.upshift.model.Version;
+import dev.upshift.model.aws.Addon;
 import dev.upshift.model.aws.FargateProfile;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.controller.AmiChoice;
@@ -18,6 +20,8 @@ import dev.upshift.model.settings.Hook;
 import dev.upshift.plan.Goal;
 import dev.upshift.policy.scheduling.Restarts;
 import dev.upshift.port.EksPort;
+import dev.upshift.port.EksPort.AddonRequest;
+import dev.upshift.port.EksPort.Conflicts;
 import dev.upshift.port.HealthPort;
 import dev.upshift.port.KarpenterPort;
 import dev.upshift.port.KubePort;
@@ -177,21 +181,19 @@ public record SimulatedOperator(Sandbox sandbox) implements HealthPort {
 
     private void update(Goal.AddonAt goal, RequestToken token) {
         EksPort.Writer eks = sandbox.ports().eks();
-        eks.addon(goal.name())
-                .ifPresentOrElse(
-                        addon -> eks.updateAddon(
-                                new EksPort.AddonRequest(
-                                        goal.name(),
-                                        goal.version(),
-                                        EksPort.Conflicts.PRESERVE,
-                                        addon.configurationValues(),
-                                        addon.serviceAccountRoleArn()),
-                                token),
-                        () -> sandbox.fleet()
-                                .addon(goal.name())
-                                .ifPresent(running -> sandbox.fleet()
-                                        .installAddon(running.withImage(
-                                                new Image(running.image().repository() + ":" + goal.version())))));
+        Version to = goal.version();
+        Addon addon = eks.addon(goal.name()).orElse(null);
+        if (addon != null) {
+            String values = addon.configurationValues();
+            eks.updateAddon(
+                    new AddonRequest(goal.name(), to, Conflicts.PRESERVE, values, addon.serviceAccountRoleArn()),
+                    token);
+        } else {
+            sandbox.fleet()
+                    .addon(goal.name())
+                    .map(running -> running.withImage(new Image(running.image().repository() + ":" + to)))
+                    .ifPresent(sandbox.fleet()::installAddon);
+        }
     }
 
     private void patch(Goal.ImageAt goal, RequestToken token) {

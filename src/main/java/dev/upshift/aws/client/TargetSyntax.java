@@ -10,14 +10,11 @@ public final class TargetSyntax {
     private TargetSyntax() {}
 
     public static void checkCluster(String name) {
-        require(
-                AwsNames.CLUSTER,
-                name,
-                "the name of an EKS cluster",
-                name.startsWith("arn:")
-                        ? "Give --cluster only the part after 'cluster/', and the Region with --region."
-                        : "Give --cluster a name as 'aws eks list-clusters' prints it: up to 100 letters, digits,"
-                                + " hyphens and underscores.");
+        String fix = name.startsWith("arn:")
+                ? "Give --cluster only the part after 'cluster/', and the Region with --region."
+                : "Give --cluster a name as 'aws eks list-clusters' prints it: up to 100 letters, digits,"
+                        + " hyphens and underscores.";
+        require(AwsNames.CLUSTER, name, "the name of an EKS cluster", fix);
     }
 
     public static void checkRegion(String region) {

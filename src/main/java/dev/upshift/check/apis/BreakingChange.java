@@ -78,12 +78,9 @@ public final class BreakingChange extends Rule {
                 .filter(usage -> usage.source().type() == Source.Type.OBJECTS)
                 .map(BreakingChange::key)
                 .collect(toSet());
-        return Stream.of(
-                        listed.stream()
-                                .filter(usage ->
-                                        usage.source().type() == Source.Type.OBJECTS || !live.contains(key(usage))),
-                        ofRunningSoftware(evidence),
-                        ofLoosePods(evidence))
+        Stream<FeatureUsage> distinct = listed.stream()
+                .filter(usage -> usage.source().type() == Source.Type.OBJECTS || !live.contains(key(usage)));
+        return Stream.of(distinct, ofRunningSoftware(evidence), ofLoosePods(evidence))
                 .flatMap(Function.identity());
     }
 

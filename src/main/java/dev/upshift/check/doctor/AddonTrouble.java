@@ -22,10 +22,9 @@ record AddonTrouble(Symptoms symptoms, Evidence evidence) {
     }
 
     private Optional<Finding> judge(Addon addon) {
-        List<Issue> issues = Stream.concat(
-                        symptoms.failureOf(UpdateSubject.addon(addon.name())).stream()
-                                .flatMap(update -> update.errors().stream()),
-                        addon.healthIssues().stream())
+        Stream<Issue> ofUpdate = symptoms.failureOf(UpdateSubject.addon(addon.name())).stream()
+                .flatMap(update -> update.errors().stream());
+        List<Issue> issues = Stream.concat(ofUpdate, addon.healthIssues().stream())
                 .distinct()
                 .toList();
         String state = "Add-on " + addon.name() + " is " + addon.status();

@@ -3,6 +3,7 @@ package dev.upshift.check.doctor;
 import dev.upshift.model.Finding;
 import dev.upshift.model.RuleId;
 import dev.upshift.model.Words;
+import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.aws.GroupDetail;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.Status;
@@ -33,36 +34,30 @@ record CanaryLeftovers(Symptoms symptoms, Snapshot snapshot) {
     }
 
     private Finding ofGroup(Nodegroup group) {
+        Cluster cluster = snapshot.cluster();
+        String fix =
+                "Uncordon the original node group's nodes, then move the pods and delete the copy: kubectl drain -l %s=%s --ignore-daemonsets && aws eks delete-nodegroup --region %s --cluster-name %s --nodegroup-name %s"
+                        .formatted(Node.NODEGROUP_LABEL, group.name(), cluster.region(), cluster.name(), group.name());
         return Finding.warning(RuleId.CANARY_LEFT)
                 .about(group.ref())
                 .saying(
                         "Node group " + group.name()
                                 + " is a temporary copy that Upshift created for a canary. Its instances are billed.",
-                        "Uncordon the original node group's nodes, then move the pods and delete the copy: kubectl drain -l %s=%s --ignore-daemonsets && aws eks delete-nodegroup --region %s --cluster-name %s --nodegroup-name %s"
-                                .formatted(
-                                        Node.NODEGROUP_LABEL,
-                                        group.name(),
-                                        snapshot.cluster().region(),
-                                        snapshot.cluster().name(),
-                                        group.name()));
+                        fix);
     }
 
     private Optional<Finding> ofChosenNodes() {
         List<String> chosen = namesOf(node -> node.label(Node.CANARY_MARK).isPresent());
         // The value of a mark says whether Upshift also added the label or the annotation that goes with it.
+        String noScaleDown = " " + Node.NO_SCALE_DOWN + "-";
+        String unbalanced = " " + Node.UNBALANCED_LABEL + "-";
+        String marks = " %s- %s- %s-".formatted(Node.CORDON_MARK, Node.DRAIN_MARK, Node.CANARY_MARK);
         String commands = Stream.of(
                         onChosen(
                                 "uncordon", node -> node.label(Node.CORDON_MARK).isPresent(), ""),
-                        onChosen(
-                                "annotate node",
-                                node -> isTrue(node, Node.CANARY_MARK),
-                                " " + Node.NO_SCALE_DOWN + "-"),
-                        onChosen(
-                                "label node", node -> isTrue(node, Node.DRAIN_MARK), " " + Node.UNBALANCED_LABEL + "-"),
-                        onChosen(
-                                "label node",
-                                node -> true,
-                                " %s- %s- %s-".formatted(Node.CORDON_MARK, Node.DRAIN_MARK, Node.CANARY_MARK)))
+                        onChosen("annotate node", node -> isTrue(node, Node.CANARY_MARK), noScaleDown),
+                        onChosen("label node", node -> isTrue(node, Node.DRAIN_MARK), unbalanced),
+                        onChosen("label node", node -> true, marks))
                 .flatMap(Optional::stream)
                 .collect(Collectors.joining(" && "));
         return chosen.isEmpty()

@@ -47,15 +47,13 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
                 .filter(pod -> !pod.staysWithNode())
                 .flatMap(pod -> holder(pod, severity).stream())
                 .toList();
+        String failed = "The last update of node group " + group.name()
+                + " could not evict a pod, but nothing blocks eviction now. EKS said: ";
         return culprits.isEmpty()
                 ? error.stream()
                         .map(issue -> Finding.warning(RuleId.EVICTION_BLOCKED)
                                 .about(group.ref())
-                                .saying(
-                                        "The last update of node group " + group.name()
-                                                + " could not evict a pod, but nothing blocks eviction now. EKS said: "
-                                                + issue.message(),
-                                        "Apply the plan again."))
+                                .saying(failed + issue.message(), "Apply the plan again."))
                 : culprits.stream();
     }
 
@@ -99,17 +97,12 @@ record EvictionTrouble(Symptoms symptoms, Evidence evidence) {
             return finding.about(budget.ref()).saying(summary, fixFor(budget, pod) + " Then apply the plan again.");
         }
         // The PDB is all that keeps the pods that still serve from failing in the same way.
-        return finding.about(budget.ref())
-                .saying(
-                        summary
-                                + " Pod %s of %s is in %s on node %s."
-                                        .formatted(
-                                                failing.name(),
-                                                failing.workload(),
-                                                failing.waitingReason(),
-                                                failing.node()),
-                        "Do not relax the PDB, which protects the pods that still serve. Read the events and logs of the failing pod, starting with 'kubectl -n %s describe pod %s'. Fix it and apply the plan again, or go back with 'upshift plan rollback' if it cannot run on the new nodes."
-                                .formatted(failing.namespace(), failing.name()));
+        String cause = " Pod %s of %s is in %s on node %s."
+                .formatted(failing.name(), failing.workload(), failing.waitingReason(), failing.node());
+        String fix =
+                "Do not relax the PDB, which protects the pods that still serve. Read the events and logs of the failing pod, starting with 'kubectl -n %s describe pod %s'. Fix it and apply the plan again, or go back with 'upshift plan rollback' if it cannot run on the new nodes."
+                        .formatted(failing.namespace(), failing.name());
+        return finding.about(budget.ref()).saying(summary + cause, fix);
     }
 
     /** An operator would write its PDB again, and a looser one would put its primary at risk. */

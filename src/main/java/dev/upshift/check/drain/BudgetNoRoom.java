@@ -51,6 +51,10 @@ public final class BudgetNoRoom extends Rule {
         String state = evidence.operated().canSwitchOver(held.first())
                 ? "no replica is Ready to take over"
                 : "%d of %d pods are healthy".formatted(budget.currentHealthy(), budget.expectedPods());
+        String fix = evidence.operated()
+                .operatorOf(held.first())
+                .map(operator -> "Restore the application's health, and leave the PDB as it is. " + operator.how())
+                .orElse("Fix the PDB's pods that are not Ready.");
         return Finding.of(RuleId.BUDGET_NO_ROOM, HeldPods.severity(update, evidence))
                 .about(budget.ref())
                 .keyedBy(update.nodes().toString())
@@ -58,11 +62,7 @@ public final class BudgetNoRoom extends Rule {
                 .saying(
                         "%s allows no eviction at the moment (%s), and blocks the eviction of %s on %s."
                                 .formatted(budget.ref(), state, held.names(), update.nodes()),
-                        evidence.operated()
-                                .operatorOf(held.first())
-                                .map(operator -> "Restore the application's health, and leave the PDB as it is. "
-                                        + operator.how())
-                                .orElse("Fix the PDB's pods that are not Ready."));
+                        fix);
     }
 
     /** By default, a pod that is not Ready can be evicted only while its PDB is met. */

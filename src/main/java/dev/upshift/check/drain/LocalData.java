@@ -42,14 +42,11 @@ public final class LocalData extends Rule {
     public Stream<Finding> beforeReplacement(NodeReplacement update, Evidence evidence) {
         Predicate<Pod> hasData =
                 pod -> !Drains.dataVolumesOf(pod, evidence.catalog()).isEmpty();
+        Predicate<Pod> hasClaim = pod -> !localClaims(pod, evidence).isEmpty();
+        Predicate<Pod> writesToHost = pod -> pod.spec().has(PodSpec.Mark.WRITES_HOST_PATH);
         return Stream.of(
-                        Evictees.of(
-                                        update,
-                                        evidence,
-                                        pod -> !localClaims(pod, evidence).isEmpty())
-                                .map(pods -> stranded(pods, evidence)),
-                        Evictees.of(update, evidence, pod -> pod.spec().has(PodSpec.Mark.WRITES_HOST_PATH))
-                                .map(LocalData::onHost),
+                        Evictees.of(update, evidence, hasClaim).map(pods -> stranded(pods, evidence)),
+                        Evictees.of(update, evidence, writesToHost).map(LocalData::onHost),
                         Evictees.of(update, evidence, hasData)
                                 .map(pods -> emptyDir(pods.owner(), pods.first(), evidence)))
                 .flatMap(Function.identity());

@@ -63,14 +63,13 @@ public final class WebhookOutage extends Rule {
                         .thenComparing(webhook -> !webhook.guardsPods())
                         .thenComparing(Inventory.Webhook::optIn))
                 .forEach(webhook -> worst.putIfAbsent(new Backend(webhook.namespace(), webhook.pods()), webhook));
+        Inventory inventory = evidence.inventory();
         return Stream.of(
                         worst.values().stream().flatMap(webhook -> judge(webhook, update, evidence).stream()),
-                        evidence.inventory()
+                        inventory
                                 .traits(FeatureUsage.Kind.POD_WEBHOOK_WITHOUT_SERVICE)
                                 .map(WebhookOutage::withoutService),
-                        evidence.inventory()
-                                .traits(FeatureUsage.Kind.EVICTION_WEBHOOK)
-                                .map(WebhookOutage::onEvictions))
+                        inventory.traits(FeatureUsage.Kind.EVICTION_WEBHOOK).map(WebhookOutage::onEvictions))
                 .flatMap(Function.identity());
     }
 

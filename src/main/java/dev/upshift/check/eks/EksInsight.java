@@ -8,6 +8,7 @@ import dev.upshift.check.Evidence;
 import dev.upshift.check.ProjectedVersions;
 import dev.upshift.check.Rule;
 import dev.upshift.model.Finding;
+import dev.upshift.model.KubeVersion;
 import dev.upshift.model.ObjectKind;
 import dev.upshift.model.RuleId;
 import dev.upshift.model.Severity;
@@ -56,10 +57,10 @@ public final class EksInsight extends Rule {
     private static Finding judge(Insight insight, ControlPlaneMove move, Evidence evidence) {
         LocalDate today = evidence.today();
         boolean checked = isCheckedByUpshift(insight, move.projected());
+        KubeVersion lastAl2 = evidence.catalog().calendar().lastAmazonLinux2();
         boolean aboutAl2 = insight.name().contains("Amazon Linux 2");
         // The insight is also raised for versions that still have these AMIs.
-        boolean early =
-                aboutAl2 && !move.to().isAfter(evidence.catalog().calendar().lastAmazonLinux2());
+        boolean early = aboutAl2 && !move.to().isAfter(lastAl2);
         // The gate refreshes it once those node groups are replaced.
         boolean fixedInTime = aboutAl2 && move.is(Situation.NODEGROUPS_TO_REPLACE);
         boolean blocks =
@@ -72,18 +73,14 @@ public final class EksInsight extends Rule {
             summary.add("It names " + Words.some(insight.resources()) + ".");
         }
         insight.deprecatedUses().forEach(use -> use.callers().forEach(caller -> summary.add(describe(use, caller))));
+        String moveFirst = "EKS still has Amazon Linux 2 AMIs for " + move.to()
+                + ". Move these nodes to AL2023 or Bottlerocket before you go past " + lastAl2 + ".";
         return Finding.of(RuleId.EKS_INSIGHT, blocks ? Severity.BLOCKER : milder)
                 .about(ObjectKind.INSIGHT.named(insight.name()))
                 .at(move.to())
                 .keyedBy(move.to().toString())
                 .from(Source.of(Source.Type.INSIGHTS))
-                .saying(
-                        summary.toString(),
-                        early
-                                ? "EKS still has Amazon Linux 2 AMIs for " + move.to()
-                                        + ". Move these nodes to AL2023 or Bottlerocket before you go past "
-                                        + evidence.catalog().calendar().lastAmazonLinux2() + "."
-                                : remedy);
+                .saying(summary.toString(), early ? moveFirst : remedy);
     }
 
     /** Version skew, and add-ons that the plan updates, have their own rules, which take the plan into account. */

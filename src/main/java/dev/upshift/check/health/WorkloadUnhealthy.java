@@ -121,16 +121,14 @@ public final class WorkloadUnhealthy extends Rule {
     public static Finding failingOnCanary(List<Pod> pods) {
         ObjectRef workload = pods.get(0).workload();
         int restarts = pods.stream().mapToInt(Pod::restarts).sum();
+        List<String> places = pods.stream()
+                .map(pod -> "pod " + pod.name() + " on " + pod.node())
+                .toList();
+        String restarted = restarts == 0 ? "" : ", with " + Words.count(restarts, "restart");
         return finding(workload, Severity.BLOCKER)
                 .saying(
                         "%s failed on the new nodes%s: %s%s."
-                                .formatted(
-                                        workload,
-                                        causes(pods),
-                                        Words.some(pods.stream()
-                                                .map(pod -> "pod " + pod.name() + " on " + pod.node())
-                                                .toList()),
-                                        restarts == 0 ? "" : ", with " + Words.count(restarts, "restart")),
+                                .formatted(workload, causes(pods), Words.some(places), restarted),
                         "Find the cause in your log store, because the undo deletes these pods. Then fix the workload or the node image.");
     }
 
@@ -143,13 +141,9 @@ public final class WorkloadUnhealthy extends Rule {
                                     .formatted(owner, now.ready(), now.desired(), causes(pods), remark),
                             "Read its pods' events and logs. If this state is acceptable, ignore the finding in the settings.");
         }
-        String state = owner.is(ObjectKind.POD)
-                ? " is not ready"
-                : " has pods not ready: "
-                        + Words.some(pods.stream()
-                                .filter(pod -> !pod.ready())
-                                .map(Pod::name)
-                                .toList());
+        List<String> unready =
+                pods.stream().filter(pod -> !pod.ready()).map(Pod::name).toList();
+        String state = owner.is(ObjectKind.POD) ? " is not ready" : " has pods not ready: " + Words.some(unready);
         return finding(owner, severity).saying(owner + state + causes(pods) + ".", "Read the pods' events and logs.");
     }
 

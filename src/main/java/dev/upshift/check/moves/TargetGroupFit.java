@@ -51,14 +51,11 @@ public record TargetGroupFit(Nodegroup group, Evidence evidence) {
         int desired = evidence.workload(ref)
                 .map(workload -> workload.replicas().desired())
                 .orElse(0);
+        PodSpec edited = template.spec();
         Pod next = running.stream()
                 .findFirst()
-                .map(pod -> template.with(
-                        template.labels(),
-                        pod.spec()
-                                .withPlacement(
-                                        template.spec().nodeTerms(),
-                                        template.spec().marks())))
+                .map(pod -> pod.spec().withPlacement(edited.nodeTerms(), edited.marks()))
+                .map(spec -> template.with(template.labels(), spec))
                 .orElse(template);
         return Collections.nCopies((int) Math.max(0, desired - arrived), next).stream();
     }

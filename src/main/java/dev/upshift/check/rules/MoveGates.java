@@ -43,7 +43,8 @@ record MoveGates(Plan plan, Step step, ProjectedVersions projected, Evidence evi
     }
 
     List<Finding> beforeDrain(NodeSet nodes) {
-        NodeReplacement drain = new NodeReplacement(nodes, evidence.version(), projected, Set.of(Situation.OWN_DRAIN));
+        NodeReplacement drain =
+                new NodeReplacement(nodes, evidence.version(), projected, Set.of(Situation.OWN_DRAIN), 0);
         List<Finding> found = new ArrayList<>(Rules.beforeReplacement(drain, evidence));
         if (nodes.name() != null) {
             found.addAll(new DrainFit(nodes.name(), plan, evidence).judge());

@@ -69,7 +69,7 @@ public final class RollbackReadiness {
         Stream<Finding> ofNodes = evidence.nodeSets().keySet().stream()
                 .filter(nodes -> nodes.compute() == Compute.MANAGED
                         && ahead(nodes, move, evidence).isPresent())
-                .map(nodes -> new NodeReplacement(nodes, to, projected, Set.of(Situation.ROLLBACK)))
+                .map(nodes -> new NodeReplacement(nodes, to, projected, Set.of(Situation.ROLLBACK), 0))
                 .flatMap(update -> Rules.beforeReplacement(update, evidence).stream())
                 .filter(Finding::blocks)
                 // Only what EKS would refuse is a blocker here, because a plan can have flags that override the rest.

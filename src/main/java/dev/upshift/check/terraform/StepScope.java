@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -127,26 +127,24 @@ public record StepScope(
     }
 
     private Stream<Finding> missesOf(Resource subject) {
-        return new TreeMap<>(wanted)
-                .entrySet().stream()
-                        .filter(value -> subject.after(value.getKey())
-                                .filter(given -> given.is(value.getValue()))
+        return new TreeSet<>(wanted.keySet())
+                .stream()
+                        .filter(attribute -> subject.after(attribute)
+                                .filter(given -> given.is(wanted.get(attribute)))
                                 .isEmpty())
-                        .map(Map.Entry::getKey)
-                        .map(attribute -> PlanRule.about(Finding.blocker(RuleId.TF_MISSES_STEP), subject, attribute)
-                                .saying(
-                                        "The %s of %s would be %s, not %s."
-                                                .formatted(
-                                                        attribute,
-                                                        address,
-                                                        subject.after(attribute)
-                                                                .map(Value::toString)
-                                                                .orElse("unknown"),
-                                                        wanted.get(attribute)),
-                                        "Check the variables that the settings name."
-                                                + (attribute == Attribute.RELEASE
-                                                        ? " terraform-aws-modules/eks ignores ami_release_version unless use_latest_ami_release_version is false."
-                                                        : "")));
+                        .map(attribute -> miss(subject, attribute));
+    }
+
+    private Finding miss(Resource subject, Attribute attribute) {
+        String planned = subject.after(attribute).map(Value::toString).orElse("unknown");
+        String hint = attribute == Attribute.RELEASE
+                ? " terraform-aws-modules/eks ignores ami_release_version unless use_latest_ami_release_version is false."
+                : "";
+        return PlanRule.about(Finding.blocker(RuleId.TF_MISSES_STEP), subject, attribute)
+                .saying(
+                        "The %s of %s would be %s, not %s."
+                                .formatted(attribute, address, planned, wanted.get(attribute)),
+                        "Check the variables that the settings name." + hint);
     }
 
     private Stream<Finding> excessOf(Resource subject) {

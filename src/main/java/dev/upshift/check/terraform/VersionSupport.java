@@ -57,17 +57,15 @@ record VersionSupport(TerraformPlan plan, SupportCalendar calendar) {
                         .isEmpty()) {
             return Optional.empty();
         }
+        Finding.Builder finding = Finding.of(RuleId.AMAZON_LINUX_2, fails ? Severity.BLOCKER : Severity.WARNING);
+        String effect = fails
+                ? " EKS would refuse this node group, after any change of the control plane."
+                : " This node group cannot follow the control plane.";
         return Optional.of(
-                PlanRule.about(
-                                Finding.of(RuleId.AMAZON_LINUX_2, fails ? Severity.BLOCKER : Severity.WARNING),
-                                group,
-                                Attribute.AMI_TYPE)
+                PlanRule.about(finding, group, Attribute.AMI_TYPE)
                         .at(last.next())
                         .saying(
-                                AmazonLinux2.summary(group.address(), last)
-                                        + (fails
-                                                ? " EKS would refuse this node group, after any change of the control plane."
-                                                : " This node group cannot follow the control plane."),
+                                AmazonLinux2.summary(group.address(), last) + effect,
                                 "EKS cannot change a node group's AMI type. Add a node group with an AL2023 or Bottlerocket ami_type, and retire this one, before you upgrade."));
     }
 

@@ -41,16 +41,12 @@ public final class AmazonLinux2 extends Rule {
                 .filter(set -> set.compute() != Compute.FARGATE && !byType.contains(set))
                 .filter(set -> evidence.nodesOf(set).stream()
                         .anyMatch(node -> node.osImage().equals(OS_IMAGE)));
+        String replace =
+                "EKS cannot change a node group's AMI type: use 'upshift plan replace-nodegroup', or plan the upgrade with --replace-nodegroup ";
+        String rebuild = "Build their next image on AL2023 or Bottlerocket.";
         return Stream.concat(
-                byType.stream()
-                        .map(set -> judge(
-                                Severity.BLOCKER,
-                                set,
-                                last,
-                                "EKS cannot change a node group's AMI type: use 'upshift plan replace-nodegroup', or plan the upgrade with --replace-nodegroup "
-                                        + set.name() + ".")),
-                byNodes.map(set ->
-                        judge(Severity.WARNING, set, last, "Build their next image on AL2023 or Bottlerocket.")));
+                byType.stream().map(set -> judge(Severity.BLOCKER, set, last, replace + set.name() + ".")),
+                byNodes.map(set -> judge(Severity.WARNING, set, last, rebuild)));
     }
 
     private static Finding judge(Severity severity, NodeSet nodes, KubeVersion last, String fix) {

@@ -12,6 +12,7 @@ import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.cli.support.Terminal;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.Findings;
+import dev.upshift.model.Target;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.PlanFile;
@@ -105,13 +106,12 @@ public final class ApplyCommand extends Subcommand {
             try {
                 return run(applying, connection, saved, notifying, announcer);
             } catch (UpshiftException e) {
-                throw new WaysOut(
-                                planFile, connection.target(), target.route().flags(), repeatedFlags(), resumeCommand())
+                Target cluster = connection.target();
+                throw new WaysOut(planFile, cluster, target.route().flags(), repeatedFlags(), resumeCommand())
                         .addTo(
                                 e,
                                 () -> context.today(
-                                        connection.target(),
-                                        connection.ports().clock().now()));
+                                        cluster, connection.ports().clock().now()));
             }
         }
     }

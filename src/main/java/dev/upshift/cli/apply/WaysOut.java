@@ -61,15 +61,10 @@ record WaysOut(Path planFile, Target cluster, List<String> route, RepeatedFlags 
     private List<String> rollback() {
         String file =
                 planFile.resolveSibling("rollback-" + planFile.getFileName()).toString();
-        return Stream.of(
-                        List.of(
-                                List.of("upshift", "plan", "rollback", "--save", file),
-                                RestoreCommand.flagsOf(cluster),
-                                route,
-                                flags.toPlan()),
-                        List.of(List.of("upshift", "apply", file, "--supersede"), route, flags.toRestore()))
-                .map(parts ->
-                        ShellCommand.line(parts.stream().flatMap(List::stream).toList()))
-                .toList();
+        List<String> plan = new ArrayList<>(List.of("upshift", "plan", "rollback", "--save", file));
+        Stream.of(RestoreCommand.flagsOf(cluster), route, flags.toPlan()).forEach(plan::addAll);
+        List<String> apply = new ArrayList<>(List.of("upshift", "apply", file, "--supersede"));
+        Stream.of(route, flags.toRestore()).forEach(apply::addAll);
+        return List.of(ShellCommand.line(plan), ShellCommand.line(apply));
     }
 }

@@ -17,6 +17,7 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.model.fleet.FleetRun;
+import dev.upshift.port.Clock;
 import dev.upshift.report.FleetReports;
 import dev.upshift.report.commands.ShellCommand;
 import dev.upshift.report.plan.Progress;
@@ -150,11 +151,11 @@ final class FleetApplyCommand extends Subcommand {
         @Override
         public RunOptions optionsAt(Connection connection) {
             changing.add(connection);
+            Clock clock = connection.ports().clock();
             return connection.isSandbox()
                     ? inSandboxes.computeIfAbsent(
                             connection.target(),
-                            unused -> extent.toOptions(
-                                    connection.ports().clock().now().atZone(start.getZone())))
+                            unused -> extent.toOptions(clock.now().atZone(start.getZone())))
                     : options;
         }
 

@@ -14,6 +14,7 @@ import dev.upshift.model.fleet.Campaign;
 import dev.upshift.report.FleetReports;
 import dev.upshift.report.commands.ShellCommand;
 import dev.upshift.report.layout.Page;
+import dev.upshift.report.layout.TextStyle;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.FleetFile;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -58,21 +60,15 @@ final class FleetPlanCommand extends Subcommand {
                 .flatMap(planned -> Stream.ofNullable(planned.problem()))
                 .map(FleetPlanCommand::exitCodeOf)
                 .min(Comparator.naturalOrder());
+        String command = "upshift fleet apply " + ShellCommand.quote(folder.toString());
+        Function<TextStyle, Page> next = style -> refusal.isPresent()
+                ? new Page(style).text("The campaign cannot be applied until every cluster has a plan.", style::bad)
+                : new Page(style).code("Apply it:", 0, List.of(command));
+        String digest = CampaignFolder.digestOf(campaign);
         print(
                 DocumentKind.CAMPAIGN,
                 campaign,
-                style -> FleetReports.text(campaign, CampaignFolder.digestOf(campaign), style) + "\n"
-                        + (refusal.isPresent()
-                                ? new Page(style)
-                                        .text(
-                                                "The campaign cannot be applied until every cluster has a plan.",
-                                                style::bad)
-                                : new Page(style)
-                                        .code(
-                                                "Apply it:",
-                                                0,
-                                                List.of("upshift fleet apply "
-                                                        + ShellCommand.quote(folder.toString())))));
+                style -> FleetReports.text(campaign, digest, style) + "\n" + next.apply(style));
         return refusal.orElse(
                 plans.stream().allMatch(planned -> planned.unread() == 0) ? ExitCode.OK : ExitCode.UNREAD);
     }

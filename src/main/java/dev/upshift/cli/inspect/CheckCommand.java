@@ -8,6 +8,7 @@ import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.aws.Cluster;
+import dev.upshift.observe.Observer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,16 +41,10 @@ public final class CheckCommand extends FindingsSubcommand {
                     "A rollback always goes to the previous minor version.", "Give --to or --rollback, not both.");
         }
         CommandContext context = root().context();
-        return target.read(
-                saved -> report(new CheckService(context, saved), null),
-                connection -> report(
-                        new CheckService(
-                                context,
-                                connection
-                                        .observer()
-                                        .pinning(context.settings(), null)
-                                        .wholeSnapshot(context.catalog())),
-                        connection));
+        return target.read(saved -> report(new CheckService(context, saved), null), connection -> {
+            Observer observer = connection.observer().pinning(context.settings(), null);
+            return report(new CheckService(context, observer.wholeSnapshot(context.catalog())), connection);
+        });
     }
 
     /** @param connection missing for a saved snapshot */

@@ -8,6 +8,7 @@ import dev.upshift.manifest.tree.Unreadable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Takes the positions of values from the reader of Terraform files. */
 final class HclEditor extends Editor {
@@ -50,13 +51,10 @@ final class HclEditor extends Editor {
                         && entry.attribute().name().equals(field.key())
                         && entry.attribute().value().literal().equals(Optional.of(field.value())))
                 .toList();
+        Predicate<Entry> isBeside = one ->
+                one.body().parts().stream().anyMatch(part -> part.literal().equals(Optional.of(field.beside())));
         Entry entry = only(
-                onLine.size() < 2
-                        ? onLine
-                        : onLine.stream()
-                                .filter(one -> one.body().parts().stream()
-                                        .anyMatch(part -> part.literal().equals(Optional.of(field.beside()))))
-                                .toList());
+                onLine.size() < 2 ? onLine : onLine.stream().filter(isBeside).toList());
         int closingQuote = skipped + entry.attribute().value().span().end() - 1;
         return new Slot(entry.index(), closingQuote - field.value().length(), closingQuote, true);
     }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -118,12 +119,9 @@ final class YamlEditor extends Editor {
                 .filter(entry -> entry.value().event instanceof AliasEvent
                         || tokens.get(entry.index()).equals(field.value()))
                 .toList();
+        Predicate<Entry> isBeside = one -> one.mapping().values.contains(field.beside());
         Entry entry = only(
-                onLine.size() < 2
-                        ? onLine
-                        : onLine.stream()
-                                .filter(one -> one.mapping().values.contains(field.beside()))
-                                .toList());
+                onLine.size() < 2 ? onLine : onLine.stream().filter(isBeside).toList());
         if (!(entry.value().event instanceof ScalarEvent scalar)) {
             throw new Unsafe("The value is an alias, so an edit would also change whatever else uses its anchor.");
         }

@@ -126,20 +126,13 @@ public final class Kubeconfig {
                 .filter(Objects::nonNull)
                 .flatMap(List::stream)
                 .toList();
+        String known = entries.isEmpty() ? "none" : entries.stream().map(nameOf).collect(Collectors.joining(", "));
+        String message = "The kubeconfig %s has no %s '%s'. It has %s."
+                .formatted(where, what, Objects.requireNonNullElse(name, ""), known);
         return entries.stream()
                 .filter(entry -> name != null && name.equals(nameOf.apply(entry)))
                 .findFirst()
-                .orElseThrow(() -> new UpshiftException(
-                        Reason.BAD_KUBECONFIG,
-                        "The kubeconfig %s has no %s '%s'. It has %s."
-                                .formatted(
-                                        where,
-                                        what,
-                                        Objects.requireNonNullElse(name, ""),
-                                        entries.isEmpty()
-                                                ? "none"
-                                                : entries.stream().map(nameOf).collect(Collectors.joining(", "))),
-                        FIX));
+                .orElseThrow(() -> new UpshiftException(Reason.BAD_KUBECONFIG, message, FIX));
     }
 
     io.fabric8.kubernetes.client.Config clientConfig() {

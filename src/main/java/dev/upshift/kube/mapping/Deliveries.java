@@ -30,7 +30,7 @@ public record Deliveries(Function<ObjectRef, Optional<JsonNode>> objects) {
         return objects.apply(source).map(object -> switch (source.kind()) {
             case "Application" -> ofApplication(source, object);
             case "HelmRelease" -> ofHelmRelease(source, object);
-            default -> new Delivery(List.of(), foldersOf(source, object), null, null, false);
+            default -> Delivery.ofManifests(foldersOf(source, object), /* skipsCrds= */ false);
         });
     }
 
@@ -101,7 +101,7 @@ public record Deliveries(Function<ObjectRef, Optional<JsonNode>> objects) {
         Optional<JsonNode> source = objects.apply(from);
         String chart = KubeFields.text(spec, "chart");
         if (from.kind().equals("GitRepository") || from.kind().equals("Bucket")) {
-            return new Delivery(List.of(), List.of(folderOf(from, source, chart)), null, null, skipsCrds);
+            return Delivery.ofManifests(List.of(folderOf(from, source, chart)), skipsCrds);
         }
         String repository =
                 source.map(found -> urlOf(found.path("spec"), "url")).orElse(null);

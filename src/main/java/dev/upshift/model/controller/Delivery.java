@@ -46,4 +46,9 @@ public record Delivery(
                                 .map(folder -> "It is defined under " + folder + "."))
                 .toList();
     }
+
+    /** From folders of a repository, so no field pins a chart version. */
+    public static Delivery ofManifests(List<Folder> manifests, boolean skipsCrds) {
+        return new Delivery(List.of(), manifests, /* definedIn= */ null, /* generatedBy= */ null, skipsCrds);
+    }
 }

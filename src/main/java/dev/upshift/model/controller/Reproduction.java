@@ -25,15 +25,13 @@ public record Reproduction(
         String named = String.join("; ", differences.subList(0, Math.min(MOST_NAMED, differences.size())))
                 + (differences.size() > MOST_NAMED ? "; and " + (differences.size() - MOST_NAMED) + " more" : "");
         if (doubt != null) {
+            String changes = differences.isEmpty() ? "" : " These may change: " + named + ".";
             return Optional.of(
                     Finding.warning(RuleId.RELEASE_NOT_COMPARED)
                             .about(release)
                             .saying(
                                     "It is unknown whether an upgrade preserves everything that Helm release %s has now. %s%s"
-                                            .formatted(
-                                                    release.path(),
-                                                    doubt,
-                                                    differences.isEmpty() ? "" : " These may change: " + named + "."),
+                                            .formatted(release.path(), doubt, changes),
                                     "If it was installed with a post-renderer, upgrade it yourself. Otherwise compare 'helm get manifest' before and after."));
         }
         return differences.isEmpty()

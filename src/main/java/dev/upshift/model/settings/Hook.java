@@ -1,6 +1,5 @@
 package dev.upshift.model.settings;
 
-import dev.upshift.model.Durations;
 import java.time.Duration;
 import java.util.List;
 
@@ -12,9 +11,7 @@ public record Hook(
 
         Moment when,
         @Key.Command List<String> command,
-        @Key.Default(TIMEOUT) Duration timeout) {
-    private static final String TIMEOUT = "5m";
-    public static final Duration DEFAULT_TIMEOUT = Durations.parse(TIMEOUT);
+        @Key.Default("5m") Duration timeout) {
 
     public Hook {
         if (timeout.isZero()) {

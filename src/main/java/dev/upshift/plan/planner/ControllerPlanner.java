@@ -15,6 +15,7 @@ import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Canary;
 import dev.upshift.model.kube.Toleration;
 import dev.upshift.model.snapshot.Snapshot;
+import dev.upshift.plan.Action;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Plan;
 import dev.upshift.plan.planner.controller.ComponentTrack;
@@ -148,14 +149,10 @@ public final class ControllerPlanner {
                             "Omit --to to get the newest release that supports the cluster."));
         }
         if (to.isPrerelease() || controller.isNewerThanKnown(to)) {
+            String why = to.isPrerelease() ? " is a pre-release." : " is a later patch than Upshift knows.";
             draft.note(Finding.warning(RuleId.COMPONENT_UNKNOWN)
                     .about(installed.object())
-                    .saying(
-                            title + " " + to
-                                    + (to.isPrerelease()
-                                            ? " is a pre-release."
-                                            : " is a later patch than Upshift knows."),
-                            "Read its release notes."));
+                    .saying(title + " " + to + why, "Read its release notes."));
         }
         return to;
     }
@@ -176,18 +173,14 @@ public final class ControllerPlanner {
                 Map.of(NodePool.TEST_LABEL, "true"),
                 List.of(Toleration.of(NodePool.TEST_LABEL)),
                 null);
+        Action create = new ControllerChange.SetTestPool(TEST_POOL, like.name(), true);
+        Action delete = new ControllerChange.SetTestPool(TEST_POOL, like.name(), false);
         return TaskChain.EMPTY
                 .within(Canaries.running(
                         "test/pod", canary, "Checks that Karpenter launches a node for a pending pod."))
-                .within(Task.of(
-                                "test/create-pool",
-                                new ControllerChange.SetTestPool(TEST_POOL, like.name(), true),
-                                Estimates.PATCH)
+                .within(Task.of("test/create-pool", create, Estimates.PATCH)
                         .because("Creates a copy of NodePool " + like.name() + " that only the test pod can use.")
-                        .undoneBy(
-                                "test/delete-pool",
-                                new ControllerChange.SetTestPool(TEST_POOL, like.name(), false),
-                                Estimates.VERIFY)
+                        .undoneBy("test/delete-pool", delete, Estimates.VERIFY)
                         .because("Deletes the test NodePool and its node."));
     }
 }

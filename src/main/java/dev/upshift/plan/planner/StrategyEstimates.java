@@ -1,6 +1,7 @@
 package dev.upshift.plan.planner;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.settings.CanarySize;
 import dev.upshift.model.settings.Limit;
@@ -17,6 +18,7 @@ import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.plan.planner.draft.IndexedNodes;
 import dev.upshift.policy.network.ExtraNodes;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Estimates the node replacements, extra instances and duration of a draft plan. */
 final class StrategyEstimates {
@@ -60,18 +61,15 @@ final class StrategyEstimates {
                 updatedByUpshift.add(predecessors.getOrDefault(set, set));
             }
         }
-        int peak = peakOf(
-                index.nodes().stream()
-                        .filter(nodes -> moves.containsKey(nodes.set()))
-                        .flatMap(nodes -> Stream.ofNullable(nodes.group())
-                                .map(group -> new ExtraNodes(
-                                        group,
-                                        index.surgeOf(group),
-                                        canaries.getOrDefault(nodes.set(), CanarySize.NONE)
-                                                .of(nodes.size()),
-                                        updatedByUpshift.contains(nodes.set()))))
-                        .toList(),
-                settings);
+        List<ExtraNodes> extras = new ArrayList<>();
+        for (IndexedNodes nodes : index.nodes()) {
+            Nodegroup group = nodes.group();
+            if (group != null && moves.containsKey(nodes.set())) {
+                int canary = canaries.getOrDefault(nodes.set(), CanarySize.NONE).of(nodes.size());
+                extras.add(new ExtraNodes(group, index.surgeOf(group), canary, updatedByUpshift.contains(nodes.set())));
+            }
+        }
+        int peak = peakOf(extras, settings);
         String obstacle =
                 draft.blockers().stream().map(Finding::summary).findFirst().orElse(null);
         if (strategy == Strategy.OFFLINE) {

@@ -79,13 +79,10 @@ record AddonRules(Plan plan, Effects effects, Violations violations) {
                             "adoption or a manual step before the control plane upgrade",
                             "an unknown version");
                 } else if (!effects.fits(name, version, from) || !effects.fits(name, version, to)) {
+                    String expected =
+                            "an add-on version that is compatible with both " + from + " and " + to + ", such as ";
                     bridge(name, version, from, to)
-                            .ifPresent(bridge -> violations.add(
-                                    step.id(),
-                                    addon,
-                                    "an add-on version that is compatible with both " + from + " and " + to
-                                            + ", such as " + bridge,
-                                    version));
+                            .ifPresent(bridge -> violations.add(step.id(), addon, expected + bridge, version));
                 }
             }
         });

@@ -94,12 +94,11 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
                 : stops
                         ? "%s is at its limits (%s), so Karpenter cannot launch replacements for drifted nodes."
                         : "%s is at its limits (%s), so its nodes drift only while their pods fit elsewhere.";
+        String limits = tight.stream().map(NodePoolObstacles::describe).collect(Collectors.joining(", "));
         return Optional.of(Finding.of(RuleId.NODEPOOL_AT_LIMIT, stops ? Severity.BLOCKER : Severity.WARNING)
                 .about(pool.ref())
                 .saying(
-                        summary.formatted(
-                                pool.ref(),
-                                tight.stream().map(NodePoolObstacles::describe).collect(Collectors.joining(", "))),
+                        summary.formatted(pool.ref(), limits),
                         "Raise spec.limits by at least one node for the upgrade."));
     }
 
@@ -189,14 +188,13 @@ public record NodePoolObstacles(ControllerState state, NodePool pool) {
                         nodeClass.hasAmiFor(version).map(exists -> !exists).orElseGet(() -> cameLater.test(version)))
                 .findFirst();
         String whose = "The alias " + alias + " of " + nodeClass.ref();
-        return Optional.of(Finding.of(
-                        RuleId.ALIAS_UNRESOLVED, missing.isPresent() ? Severity.BLOCKER : Severity.WARNING)
-                .about(nodeClass.ref())
-                .at(missing.orElse(null))
-                .saying(
-                        missing.map(version -> whose + " has no AMI for Kubernetes " + version
-                                        + ". Karpenter would keep the old AMIs, and no node would drift.")
-                                .orElse(whose + " finds an AMI only for the versions that this release was built for."),
-                        "Pin a release that exists for every version up to " + to + "."));
+        String summary = missing.map(version -> whose + " has no AMI for Kubernetes " + version
+                        + ". Karpenter would keep the old AMIs, and no node would drift.")
+                .orElse(whose + " finds an AMI only for the versions that this release was built for.");
+        return Optional.of(
+                Finding.of(RuleId.ALIAS_UNRESOLVED, missing.isPresent() ? Severity.BLOCKER : Severity.WARNING)
+                        .about(nodeClass.ref())
+                        .at(missing.orElse(null))
+                        .saying(summary, "Pin a release that exists for every version up to " + to + "."));
     }
 }

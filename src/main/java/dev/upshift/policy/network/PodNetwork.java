@@ -74,14 +74,13 @@ public final class PodNetwork {
     }
 
     public boolean discoversSubnets() {
+        boolean byDefault = Optional.ofNullable(cni)
+                .flatMap(install -> install.image().version())
+                .map(version -> version.isAtLeast(FIRST_WITH_DISCOVERY))
+                .orElse(true);
         return mode != Mode.NODES_ONLY
                 && !usesCustomNetworking()
-                && text("ENABLE_SUBNET_DISCOVERY")
-                        .map(PodNetwork::isTrue)
-                        .orElseGet(() -> Optional.ofNullable(cni)
-                                .flatMap(install -> install.image().version())
-                                .map(version -> version.isAtLeast(FIRST_WITH_DISCOVERY))
-                                .orElse(true));
+                && text("ENABLE_SUBNET_DISCOVERY").map(PodNetwork::isTrue).orElse(byDefault);
     }
 
     boolean hasTrunkInterface() {

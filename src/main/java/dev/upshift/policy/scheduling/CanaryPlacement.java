@@ -52,7 +52,7 @@ public record CanaryPlacement(Placement placement, Catalog catalog, List<ObjectR
                 .filter(pod -> old.name().equals(pod.node())
                         && pod.isActive()
                         && !pod.staysWithNode()
-                        && !OperatedPods.runsToCompletion(pod, catalog.operators())
+                        && !catalog.operators().runsToCompletion(pod)
                         && obstacleOf(pod, old).isEmpty());
     }
 

@@ -3,9 +3,7 @@ package dev.upshift.policy.scheduling;
 import dev.upshift.catalog.Operators;
 import dev.upshift.catalog.Operators.Drain;
 import dev.upshift.catalog.Operators.Operator;
-import dev.upshift.model.ObjectKind;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.model.kube.Workload;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,17 +31,8 @@ public final class OperatedPods {
                                         .add(pod)));
     }
 
-    /** A pod of a Job, or a CI runner: it ends by itself, and an eviction loses its work. */
-    public static boolean runsToCompletion(Pod pod, Operators catalog) {
-        return pod.isControlledBy(ObjectKind.JOB)
-                || (Workload.Kind.of(pod.controllerOrSelf()).isEmpty()
-                        && catalog.of(pod)
-                                .filter(operator -> operator.drain() == Drain.FINISHES)
-                                .isPresent());
-    }
-
     public boolean runsToCompletion(Pod pod) {
-        return runsToCompletion(pod, catalog);
+        return catalog.runsToCompletion(pod);
     }
 
     public Optional<Operator> operatorOf(Pod pod) {

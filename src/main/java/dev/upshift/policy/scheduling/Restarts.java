@@ -22,14 +22,10 @@ public final class Restarts {
     /** The PDBs that allow fewer unavailable pods than the rollout takes down. */
     public static List<DisruptionBudget> exceededBudgets(Workload workload, List<DisruptionBudget> budgets) {
         int down = podsDownAtOnce(workload);
+        int replicas = workload.replicas().desired();
         return budgets.stream()
                 .filter(budget -> Selectors.covers(budget, workload))
-                .filter(budget -> down
-                        > PdbMath.structuralRoom(
-                                budget,
-                                Math.max(
-                                        budget.expectedPods(),
-                                        workload.replicas().desired())))
+                .filter(budget -> down > PdbMath.structuralRoom(budget, Math.max(budget.expectedPods(), replicas)))
                 .toList();
     }
 

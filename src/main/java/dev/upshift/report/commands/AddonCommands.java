@@ -6,7 +6,6 @@ import dev.upshift.model.Version;
 import dev.upshift.model.Words;
 import dev.upshift.plan.Action;
 import dev.upshift.policy.addon.AddonValues;
-import java.util.List;
 
 /** The commands that update or adopt an add-on without losing its settings. */
 record AddonCommands(Script script) {
@@ -30,7 +29,7 @@ record AddonCommands(Script script) {
                             .savedTo(file))
                     .comment("Add these settings, which were made by hand, to the file:");
             action.carry().forEach(setting -> script.comment("  " + setting.path() + ": " + setting.value()));
-            script.run(ShellCommand.of().shell("\"${EDITOR:-vi}\"").words(List.of("./" + file)));
+            script.run(ShellCommand.of().shell("\"${EDITOR:-vi}\"").words("./" + file));
             update.option("--configuration-values", "file://" + file);
         }
         return script.update(update, script.eks("describe-update").option("--addon-name", name));

@@ -9,10 +9,7 @@ import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.NodeImage;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The commands that try a new node version on a temporary node group. */
 record CanaryCommands(Script script) implements CanaryAction.CanaryVisitor<Script> {
@@ -25,16 +22,16 @@ record CanaryCommands(Script script) implements CanaryAction.CanaryVisitor<Scrip
             return script.comment("Keep the annotation on any node that had it before.")
                     .run(script.kubectl("annotate", "nodes")
                             .option("--selector", chosen)
-                            .words(List.of(Node.NO_SCALE_DOWN + "-")))
+                            .words(Node.NO_SCALE_DOWN + "-"))
                     .run(script.kubectl("label", "nodes")
                             .option("--selector", chosen)
-                            .words(List.of(Node.CANARY_MARK + "-")));
+                            .words(Node.CANARY_MARK + "-"));
         }
         return script.comment(
                         "Choose %s of the Ready nodes of node group %s, with as many different workloads as possible. Run this with $node set to each:"
                                 .formatted(action.size(), action.nodegroup()))
-                .run(script.kubectl("label", "node").shell(NODE).words(List.of(Node.CANARY_MARK + "=true")))
-                .run(script.kubectl("annotate", "node").shell(NODE).words(List.of(Node.NO_SCALE_DOWN + "=true")));
+                .run(script.kubectl("label", "node").shell(NODE).words(Node.CANARY_MARK + "=true"))
+                .run(script.kubectl("annotate", "node").shell(NODE).words(Node.NO_SCALE_DOWN + "=true"));
     }
 
     /** The label selector of the nodes that a drain or a cordon is about, if they have one. */
@@ -69,18 +66,12 @@ record CanaryCommands(Script script) implements CanaryAction.CanaryVisitor<Scrip
                 : template == null
                         ? ""
                         : "Set the launch template's version to " + template.version() + " in the file. ";
-        script.run(script.nodegroup("describe-nodegroup", action.like())
-                        .option("--query", copiedFields())
-                        .option("--output", "json")
-                        .savedTo("group.json"))
+        script.saveGroup(action.like(), "amiType", "instanceTypes", "diskSize", "remoteAccess", "launchTemplate")
                 .comment(
                         edit
                                 + "Remove the fields that are null, the launch template's name, an amiType of CUSTOM, and the subnets outside the chosen nodes' zones. Set $size to the number of chosen nodes. Then:")
                 .run(create)
-                .run(script.aws("eks", "wait")
-                        .words(List.of("nodegroup-active"))
-                        .option("--cluster-name", script.cluster())
-                        .option("--nodegroup-name", action.name()));
+                .run(script.waiter("nodegroup-active").option("--nodegroup-name", action.name()));
         return new MigrationCommands(script).attach(action.name(), action.trafficSources());
     }
 
@@ -90,13 +81,13 @@ record CanaryCommands(Script script) implements CanaryAction.CanaryVisitor<Scrip
                 .option(
                         "--selector",
                         Node.NODEGROUP_LABEL + "!=" + action.canary() + "," + Node.COMPUTE_TYPE_LABEL + "!=fargate")
-                .words(List.of(Taint.NOT_CANARY.key() + ":PreferNoSchedule" + (action.present() ? "" : "-"))));
+                .words(Taint.NOT_CANARY.key() + ":PreferNoSchedule" + (action.present() ? "" : "-")));
     }
 
     @Override
     public Script confirmCanary(CanaryAction.ConfirmCanary action) {
         return script.comment("Continue only if application pods run on these nodes:")
-                .run(script.kubectl("describe", "nodes").option("--selector", Label.ofNodegroup(action.canary())));
+                .describeNodesOf(action.canary());
     }
 
     @Override
@@ -109,27 +100,11 @@ record CanaryCommands(Script script) implements CanaryAction.CanaryVisitor<Scrip
                                 ? "Note which pods run on these nodes:"
                                 : "Continue only if the applications are healthy. Otherwise uncordon these nodes, revert the edits of pod templates, and "
                                         + back)
-                .run(script.kubectl("describe", "nodes").option("--selector", Label.ofNodegroup(action.nodegroup())));
+                .describeNodesOf(action.nodegroup());
     }
 
     @Override
     public Script promoteCanary(CanaryAction.PromoteCanary action) {
         return script.run(script.kubectl("cordon").option("--selector", Label.ofNodegroup(action.canary())));
-    }
-
-    private static String copiedFields() {
-        return Stream.of(
-                        "subnets",
-                        "nodeRole",
-                        "labels",
-                        "taints",
-                        "capacityType",
-                        "amiType",
-                        "instanceTypes",
-                        "diskSize",
-                        "remoteAccess",
-                        "launchTemplate")
-                .map(field -> field + ":" + field)
-                .collect(Collectors.joining(",", "nodegroup.{", "}"));
     }
 }

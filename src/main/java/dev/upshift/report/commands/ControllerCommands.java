@@ -24,21 +24,20 @@ record ControllerCommands(Script script) implements ControllerChange.ChangeVisit
                             .savedTo("crds.yaml"))
                     .run(script.kubectl("apply", "--server-side", "--force-conflicts", "--filename=crds.yaml"));
         }
+        ShellCommand label = script.kubectl("label", "crd")
+                .shell("\"$crd\"")
+                .words("--overwrite", "app.kubernetes.io/managed-by=Helm");
+        ShellCommand annotate = script.kubectl("annotate", "crd")
+                .shell("\"$crd\"")
+                .words("meta.helm.sh/release-name=" + release.name())
+                .words("meta.helm.sh/release-namespace=" + release.namespace(), "helm.sh/resource-policy=keep");
+        ShellCommand upgrade = helm(release, "upgrade").words(action.chart().asArguments());
         return script.comment(
                         "Run these with $crd set to each of the chart's CRDs that belongs to no Helm release yet:")
-                .run(script.kubectl("label", "crd")
-                        .shell("\"$crd\"")
-                        .words(List.of("--overwrite", "app.kubernetes.io/managed-by=Helm")))
-                .run(script.kubectl("annotate", "crd")
-                        .shell("\"$crd\"")
-                        .words(List.of(
-                                "meta.helm.sh/release-name=" + release.name(),
-                                "meta.helm.sh/release-namespace=" + release.namespace(),
-                                "helm.sh/resource-policy=keep")))
+                .run(label)
+                .run(annotate)
                 .comment("Never roll this release back, and never uninstall it.")
-                .run(helm(release, "upgrade")
-                        .words(action.chart().asArguments())
-                        .words(List.of("--install", "--reset-then-reuse-values")));
+                .run(upgrade.words("--install", "--reset-then-reuse-values"));
     }
 
     @Override
@@ -53,7 +52,7 @@ record ControllerCommands(Script script) implements ControllerChange.ChangeVisit
                         "Pass integers of seven digits or more with --set too: from a file, Helm prints them with an exponent.")
                 .run(helm(release, "upgrade")
                         .words(action.chart().asArguments())
-                        .words(List.of("--reset-values", "--values=values.yaml")))
+                        .words("--reset-values", "--values=values.yaml"))
                 .run(script.kubectl(action.workload(), "rollout", "status"))
                 .comment("Check its image and its log. To roll back, run helm rollback on this release.");
     }
@@ -126,7 +125,7 @@ record ControllerCommands(Script script) implements ControllerChange.ChangeVisit
         return ShellCommand.of("helm")
                 .option("--kubeconfig", script.kubeconfig())
                 .option("--namespace", release.namespace())
-                .words(List.of(words))
-                .words(List.of(release.name()));
+                .words(words)
+                .words(release.name());
     }
 }

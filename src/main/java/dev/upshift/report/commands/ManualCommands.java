@@ -84,22 +84,15 @@ public record ManualCommands(SavedPlan saved, StageId stage, Script script) impl
                     .run(script.forcedDrain(Label.ofNodegroup(action.nodegroup())));
         }
         Nodegroup.Scaling size = action.to();
-        return script.updateOfGroup(
-                        action.nodegroup(),
-                        script.nodegroup("update-nodegroup-config", action.nodegroup())
-                                .option(
-                                        "--scaling-config",
-                                        "minSize=%d,maxSize=%d,desiredSize=%d"
-                                                .formatted(size.min(), size.max(), size.desired())))
-                .comment("Repeat until it shows " + Words.count(size.desired(), "instance")
-                        + (action.volumeZones().isEmpty()
-                                ? ":"
-                                : ", with one in " + Words.list(action.volumeZones()) + ":"))
+        String sizes = "minSize=%d,maxSize=%d,desiredSize=%d".formatted(size.min(), size.max(), size.desired());
+        String zones = action.volumeZones().isEmpty() ? "" : ", with one in " + Words.list(action.volumeZones());
+        return script.configureGroup(action.nodegroup(), "--scaling-config", sizes)
+                .comment("Repeat until it shows " + Words.count(size.desired(), "instance") + zones + ":")
                 .run(script.aws("autoscaling", "describe-auto-scaling-groups")
-                        .words(List.of(
+                        .words(
                                 "--filters",
                                 "Name=tag:eks:cluster-name,Values=" + script.cluster(),
-                                "Name=tag:eks:nodegroup-name,Values=" + action.nodegroup()))
+                                "Name=tag:eks:nodegroup-name,Values=" + action.nodegroup())
                         .option("--query", "AutoScalingGroups[].Instances[].[InstanceId,AvailabilityZone]"));
     }
 
@@ -196,10 +189,7 @@ public record ManualCommands(SavedPlan saved, StageId stage, Script script) impl
         String order = config.strategy() == UpdateConfig.Strategy.UNKNOWN
                 ? ""
                 : ",updateStrategy=" + config.strategy().name();
-        return script.updateOfGroup(
-                action.nodegroup(),
-                script.nodegroup("update-nodegroup-config", action.nodegroup())
-                        .option("--update-config", limit + order));
+        return script.configureGroup(action.nodegroup(), "--update-config", limit + order);
     }
 
     @Override
@@ -210,14 +200,11 @@ public record ManualCommands(SavedPlan saved, StageId stage, Script script) impl
 
     @Override
     public Script awaitNodes(Action.AwaitNodes action) {
+        String selector = action.nodes().compute() == Compute.KARPENTER
+                ? Node.NODEPOOL_LABEL + "=" + action.nodes().name()
+                : Node.COMPUTE_TYPE_LABEL + "=auto";
         return script.comment("Repeat until every node is Ready at " + action.to() + ":")
-                .run(script.kubectl("get", "nodes")
-                        .option(
-                                "--selector",
-                                action.nodes().compute() == Compute.KARPENTER
-                                        ? Node.NODEPOOL_LABEL + "="
-                                                + action.nodes().name()
-                                        : Node.COMPUTE_TYPE_LABEL + "=auto"));
+                .run(script.kubectl("get", "nodes").option("--selector", selector));
     }
 
     @Override
@@ -262,7 +249,7 @@ public record ManualCommands(SavedPlan saved, StageId stage, Script script) impl
                     .run(ShellCommand.of("curl", "--silent", "--globoff")
                             .option("--output", "/dev/null")
                             .option("--write-out", "%{http_code}\\n")
-                            .words(List.of(health.url().toString())));
+                            .words(health.url().toString()));
         }
         settings.healthOrDefaults()
                 .checks()

@@ -14,8 +14,6 @@ import dev.upshift.plan.MigrationAction;
 import dev.upshift.store.Json;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The commands that move pods, and create or delete the node groups and Fargate profiles that they run in. */
@@ -98,16 +96,10 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
         return script.comment("Continue only if this lists no pods:")
                 .run(script.kubectl("get", "pods", "--all-namespaces")
                         .option("--selector", FargateProfile.POD_LABEL + "=" + action.name()))
-                .run(ofProfile(script.aws("eks", "delete-fargate-profile"), action.name()))
-                .run(ofProfile(waiter("fargate-profile-deleted"), action.name()));
-    }
-
-    private ShellCommand ofProfile(ShellCommand command, String name) {
-        return command.option("--cluster-name", script.cluster()).option("--fargate-profile-name", name);
-    }
-
-    private ShellCommand waiter(String name) {
-        return script.aws("eks", "wait").words(List.of(name));
+                .run(script.aws("eks", "delete-fargate-profile")
+                        .option("--cluster-name", script.cluster())
+                        .option("--fargate-profile-name", action.name()))
+                .run(script.waiter("fargate-profile-deleted").option("--fargate-profile-name", action.name()));
     }
 
     @Override
@@ -124,28 +116,10 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
         if (!action.instanceTypes().isEmpty()) {
             create.shell("--instance-types").words(action.instanceTypes());
         }
-        String copied = Stream.of(
-                        "subnets",
-                        "nodeRole",
-                        "labels",
-                        "taints",
-                        "tags",
-                        "scalingConfig",
-                        "updateConfig",
-                        "capacityType",
-                        "nodeRepairConfig",
-                        "warmPoolConfig")
-                .map(field -> field + ":" + field)
-                .collect(Collectors.joining(",", "nodegroup.{", "}"));
-        script.run(script.nodegroup("describe-nodegroup", action.like())
-                        .option("--query", copied)
-                        .option("--output", "json")
-                        .savedTo("group.json"))
+        script.saveGroup(action.like(), "tags", "scalingConfig", "updateConfig", "nodeRepairConfig", "warmPoolConfig")
                 .comment("Remove the fields that are null from the file. Then:")
                 .run(create)
-                .run(waiter("nodegroup-active")
-                        .option("--cluster-name", script.cluster())
-                        .option("--nodegroup-name", action.name()));
+                .run(script.waiter("nodegroup-active").option("--nodegroup-name", action.name()));
         return attach(action.name(), action.trafficSources());
     }
 
@@ -187,25 +161,22 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
 
     @Override
     public Script setFrozen(MigrationAction.SetFrozen action) {
-        ShellCommand update = script.nodegroup("update-nodegroup-config", action.nodegroup());
         if (!action.frozen()) {
             return script.comment("Run this only if the node group still exists:")
-                    .updateOfGroup(
+                    .configureGroup(
                             action.nodegroup(),
-                            update.option(
-                                    "--scaling-config",
-                                    "minSize=" + action.minSize() + ",maxSize=" + action.maxSize()));
+                            "--scaling-config",
+                            "minSize=" + action.minSize() + ",maxSize=" + action.maxSize());
         }
+        ShellCommand describe =
+                script.aws("autoscaling", "describe-auto-scaling-groups").shell("--auto-scaling-group-names \"$asg\"");
+        String sizes = "--scaling-config \"minSize=$size,maxSize=$((size > 0 ? size : 1)),desiredSize=$size\"";
         return captureScalingGroup(action.nodegroup())
-                .capture(
-                        "size",
-                        script.aws("autoscaling", "describe-auto-scaling-groups")
-                                .shell("--auto-scaling-group-names \"$asg\""),
-                        "AutoScalingGroups[0].DesiredCapacity")
+                .capture("size", describe, "AutoScalingGroups[0].DesiredCapacity")
                 .updateOfGroup(
                         action.nodegroup(),
-                        update.shell(
-                                "--scaling-config \"minSize=$size,maxSize=$((size > 0 ? size : 1)),desiredSize=$size\""));
+                        script.nodegroup("update-nodegroup-config", action.nodegroup())
+                                .shell(sizes));
     }
 
     @Override
@@ -233,8 +204,8 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
                         + (selector.isPresent() ? "those nodes" : action.pool())
                         + " in turn. If a Deployment's only pod is on the node, move it first with rollout restart. Before the next node, wait for every pod to be Ready."
                         + staying)
-                .run(script.kubectl("label", "node").shell(NODE).words(List.of(Node.UNBALANCED_LABEL + "=true")))
-                .run(script.kubectl("drain").shell(NODE).words(List.of("--ignore-daemonsets")));
+                .run(script.kubectl("label", "node").shell(NODE).words(Node.UNBALANCED_LABEL + "=true"))
+                .run(script.kubectl("drain").shell(NODE).words("--ignore-daemonsets"));
         if (!action.losses().isEmpty()) {
             script.comment("Add --force or --delete-emptydir-data only for "
                     + Words.list(
@@ -256,7 +227,7 @@ record MigrationCommands(Script script) implements MigrationAction.MoveVisitor<S
     @Override
     public Script deleteNodegroup(MigrationAction.DeleteNodegroup action) {
         return script.comment("Continue only if its nodes run only DaemonSet pods:")
-                .run(script.kubectl("describe", "nodes").option("--selector", Label.ofNodegroup(action.name())))
+                .describeNodesOf(action.name())
                 .run(script.nodegroup("delete-nodegroup", action.name()))
                 .comment("Repeat until the node group is not found:")
                 .run(script.nodegroup("describe-nodegroup", action.name()).option("--query", "nodegroup.status"));

@@ -9,6 +9,8 @@ import dev.upshift.report.layout.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Commands and comments about one cluster. Each command names the cluster, so none depends on a current context. */
 final class Script {
@@ -72,7 +74,7 @@ final class Script {
     }
 
     ShellCommand kubectl(String... words) {
-        return ShellCommand.of("kubectl").option("--kubeconfig", kubeconfig()).words(List.of(words));
+        return ShellCommand.of("kubectl").option("--kubeconfig", kubeconfig()).words(words);
     }
 
     /** Deletes the pods, whatever their PodDisruptionBudgets allow. */
@@ -83,7 +85,7 @@ final class Script {
 
     /** Runs a verb on one object, in its namespace if it has one. */
     ShellCommand kubectl(ObjectRef object, String... verb) {
-        return kubectl(verb).words(List.of(kindAndName(object))).option("--namespace", object.namespace());
+        return kubectl(verb).words(kindAndName(object)).option("--namespace", object.namespace());
     }
 
     static String kindAndName(ObjectRef object) {
@@ -108,5 +110,30 @@ final class Script {
 
     Script updateOfGroup(String name, ShellCommand start) {
         return update(start, eks("describe-update").option("--nodegroup-name", name));
+    }
+
+    Script describeNodesOf(String nodegroup) {
+        return run(kubectl("describe", "nodes").option("--selector", Label.ofNodegroup(nodegroup)));
+    }
+
+    Script configureGroup(String name, String option, String value) {
+        return updateOfGroup(name, nodegroup("update-nodegroup-config", name).option(option, value));
+    }
+
+    /** Saves the fields that every copy of a node group takes over, and the others that are named. */
+    Script saveGroup(String name, String... others) {
+        String query = Stream.concat(
+                        Stream.of("subnets", "nodeRole", "labels", "taints", "capacityType"), Stream.of(others))
+                .map(field -> field + ":" + field)
+                .collect(Collectors.joining(",", "nodegroup.{", "}"));
+        return run(nodegroup("describe-nodegroup", name)
+                .option("--query", query)
+                .option("--output", "json")
+                .savedTo("group.json"));
+    }
+
+    /** One of the AWS CLI's waiters, for a resource of this cluster. */
+    ShellCommand waiter(String name) {
+        return aws("eks", "wait").words(name).option("--cluster-name", cluster());
     }
 }

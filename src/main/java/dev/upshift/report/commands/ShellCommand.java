@@ -24,7 +24,7 @@ public final class ShellCommand {
     private ShellCommand() {}
 
     static ShellCommand of(String... words) {
-        return new ShellCommand().words(List.of(words));
+        return new ShellCommand().words(words);
     }
 
     /** The words as one line, however long, so that it can be copied whole. */
@@ -55,6 +55,10 @@ public final class ShellCommand {
         return point == '\n'
                 ? "\\n"
                 : HexFormat.of().withPrefix("\\x").formatHex(character.getBytes(StandardCharsets.UTF_8));
+    }
+
+    ShellCommand words(String... words) {
+        return words(List.of(words));
     }
 
     ShellCommand words(List<String> words) {

@@ -4,7 +4,6 @@ import dev.upshift.model.settings.TerraformSettings;
 import dev.upshift.plan.Action;
 import dev.upshift.plan.Direction;
 import dev.upshift.plan.Step;
-import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
 
@@ -37,7 +36,6 @@ record TerraformCommands(Script script, TerraformSettings root) {
         ShellCommand start = root.workspace() == null
                 ? ShellCommand.of()
                 : ShellCommand.of("env", "TF_WORKSPACE=" + root.workspace());
-        return start.words(
-                List.of(Objects.requireNonNullElse(root.program(), "terraform"), root.folderFlag(), command));
+        return start.words(Objects.requireNonNullElse(root.program(), "terraform"), root.folderFlag(), command);
     }
 }

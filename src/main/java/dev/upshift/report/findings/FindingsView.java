@@ -230,20 +230,14 @@ public record FindingsView(
         KubeVersion version = finding.hop();
         Source source = finding.source();
         String summary = finding.summary();
+        String clusters = finding.clusters().isEmpty() ? "" : "[" + String.join(", ", finding.clusters()) + "] ";
+        boolean isNamed = object == null
+                || summary.contains(object.name())
+                || object.name().equals("*");
+        String at = version == null || summary.contains(version.toString()) ? "" : " (at " + version + ")";
         return new Item(
                 source == null || source.file() == null ? "" : place(source),
-                withCleanNames(
-                        (finding.clusters().isEmpty() ? "" : "[" + String.join(", ", finding.clusters()) + "] ")
-                                + (object == null
-                                                || summary.contains(object.name())
-                                                || object.name().equals("*")
-                                        ? ""
-                                        : object + ": ")
-                                + summary
-                                + (version == null || summary.contains(version.toString())
-                                        ? ""
-                                        : " (at " + version + ")"),
-                        finding));
+                withCleanNames(clusters + (isNamed ? "" : object + ": ") + summary + at, finding));
     }
 
     /** A finding's text may have several lines, but no name in it may start one. */

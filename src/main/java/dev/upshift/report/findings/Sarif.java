@@ -40,12 +40,10 @@ public final class Sarif {
         ids.forEach(id -> describe(rules.addObject(), id, book));
 
         ArrayNode results = run.putArray("results");
-        findings.findings()
-                .forEach(finding -> write(
-                        results.addObject()
-                                .put("ruleId", finding.rule().text())
-                                .put("ruleIndex", ids.indexOf(finding.rule().text())),
-                        finding));
+        for (Finding finding : findings.findings()) {
+            String id = finding.rule().text();
+            write(results.addObject().put("ruleId", id).put("ruleIndex", ids.indexOf(id)), finding);
+        }
 
         ObjectNode invocation = run.putArray("invocations")
                 .addObject()

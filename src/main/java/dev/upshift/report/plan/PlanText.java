@@ -61,7 +61,7 @@ public final class PlanText {
     /** The summary, then every step with its commands: a runbook for a change review. */
     public static String full(SavedPlan saved, Detail detail, TextStyle style) {
         Page page = new PlanText(saved, style).summary(detail);
-        new Runbook(saved, page).write();
+        new Runbook(saved, saved.plan(), page).write();
         return page.toString();
     }
 

@@ -18,18 +18,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The steps of a plan, stage by stage, with all that a reviewer or an operator at a shell needs. */
-final class Runbook {
+record Runbook(SavedPlan saved, Plan plan, Page page) {
     private static final int FIELD_COLUMN = 10;
-
-    private final SavedPlan saved;
-    private final Plan plan;
-    private final Page page;
-
-    Runbook(SavedPlan saved, Page page) {
-        this.saved = saved;
-        this.plan = saved.plan();
-        this.page = page;
-    }
 
     void write() {
         if (plan.steps().isEmpty()) {
@@ -63,13 +53,8 @@ final class Runbook {
             }
         }
         List<StageId> stages = plan.stages();
-        String heading = "Stage %s (%d of %d): %s, about %s"
-                .formatted(
-                        stage,
-                        stages.indexOf(stage) + 1,
-                        stages.size(),
-                        Words.count(steps.size(), "step"),
-                        PlanText.time(steps, plan));
+        String size = Words.count(steps.size(), "step") + ", about " + PlanText.time(steps, plan);
+        String heading = "Stage %s (%d of %d): %s".formatted(stage, stages.indexOf(stage) + 1, stages.size(), size);
         page.gap().text("-".repeat(page.width()), page.style()::faint).text(heading, page.style()::strong);
         page.text(kubectl(before, after));
         steps.forEach(this::step);
@@ -98,11 +83,9 @@ final class Runbook {
         if (step.endsWayBack() != null) {
             body.labelled(Page.padded("Rollback", FIELD_COLUMN), page.style()::warning, step.endsWayBack());
         }
-        for (TemporaryChange change : plan.brackets()) {
-            if (change.open().equals(step.id())) {
-                body.field("Undone by", FIELD_COLUMN, change.close().text());
-            }
-        }
+        plan.openedBy(step)
+                .map(TemporaryChange::close)
+                .ifPresent(undo -> body.field("Undone by", FIELD_COLUMN, undo.text()));
         String label = step.action() instanceof Action.Handoff ? "To do" : "Commands";
         body.code(label, FIELD_COLUMN, ManualCommands.of(saved, step, body.width() - FIELD_COLUMN));
     }

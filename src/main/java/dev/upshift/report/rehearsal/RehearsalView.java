@@ -30,13 +30,10 @@ public record RehearsalView(List<PlanView.Fact> facts, List<PlanView.Grid> grids
                 Optional.ofNullable(rehearsal.blastRadius()).map(BlastRadiusView::new);
         radius.flatMap(BlastRadiusView::caveat).ifPresent(caveat -> facts.add(new PlanView.Fact("Canary", caveat)));
         Rehearsal.Peak peak = rehearsal.peak();
+        String instances = Words.count(peak.instances(), "extra instance");
+        String vcpus = Words.count(peak.vcpus(), "vCPU");
         facts.add(new PlanView.Fact(
-                "Peak",
-                "%s, %s and about %d addresses"
-                        .formatted(
-                                Words.count(peak.instances(), "extra instance"),
-                                Words.count(peak.vcpus(), "vCPU"),
-                                peak.addresses())));
+                "Peak", "%s, %s and about %d addresses".formatted(instances, vcpus, peak.addresses())));
         facts.add(new PlanView.Fact(
                 "Outages",
                 rehearsal.outages().isEmpty()

@@ -6,7 +6,6 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.policy.scheduling.OperatedPods;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -86,7 +85,7 @@ public final class CanaryWatch {
         Set<ObjectRef> healthy = new HashSet<>(cluster.baseline().healthy());
         return cluster.pods().stream()
                 .filter(pod -> nodes.get(pod.node()) != null && isTested.test(nodes.get(pod.node()), pod))
-                .filter(pod -> pod.isActive() && !OperatedPods.runsToCompletion(pod, operators))
+                .filter(pod -> pod.isActive() && !operators.runsToCompletion(pod))
                 .filter(pod -> healthy.contains(pod.controllerOrSelf())
                         || (cluster.baseline().wasStable(pod.workload())
                                 && cluster.baseline().missingPodsOf(pod.workload()) == 0))

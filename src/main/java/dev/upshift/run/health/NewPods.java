@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,15 +40,13 @@ public final class NewPods {
     /** Whether the workload with these pods is serving, and lacks only pods that have just been created. */
     public boolean explain(List<Pod> pods, Instant now) {
         List<Pod> unready = pods.stream().filter(Pod::isUnready).toList();
+        Predicate<Pod> isNew = pod -> startingSince
+                .getOrDefault(pod.ref(), Instant.MIN)
+                .plus(timeToStart)
+                .isAfter(now);
         return pods.stream().anyMatch(Pod::isServing)
                 && !unready.isEmpty()
-                && unready.stream()
-                        .allMatch(pod -> pod.restarts() == 0
-                                && !pod.isFailing()
-                                && startingSince
-                                        .getOrDefault(pod.ref(), Instant.MIN)
-                                        .plus(timeToStart)
-                                        .isAfter(now));
+                && unready.stream().allMatch(pod -> pod.restarts() == 0 && !pod.isFailing() && isNew.test(pod));
     }
 
     /** A StatefulSet's new pod has the name of the old one, but only a new pod can be Pending again. */

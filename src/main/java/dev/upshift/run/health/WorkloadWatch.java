@@ -8,7 +8,6 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.snapshot.Availability;
 import dev.upshift.model.snapshot.Baseline;
-import dev.upshift.policy.scheduling.OperatedPods;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -91,8 +90,7 @@ public final class WorkloadWatch {
         Baseline baseline = cluster.baseline();
         List<Availability> degraded = new ArrayList<>(degradedWorkloads());
         List<Pod> pods = cluster.pods().stream()
-                .filter(pod ->
-                        pod.isActive() && pod.controller() != null && !OperatedPods.runsToCompletion(pod, operators))
+                .filter(pod -> pod.isActive() && pod.controller() != null && !operators.runsToCompletion(pod))
                 .toList();
         Baseline.loosePods(pods, Pod::workload)
                 .forEach((owner, own) -> Optional.of(Availability.of(owner, own))

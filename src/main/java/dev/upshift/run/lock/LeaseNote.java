@@ -189,12 +189,9 @@ public record LeaseNote(int formatVersion, @Nullable PlanProgress plan, List<Rec
     }
 
     public LeaseNote replace(RecordedChange old, RecordedChange next) {
-        return of(
-                        plan,
-                        brackets.stream()
-                                .map(open -> open.isSameAs(old) ? next : open)
-                                .toList())
-                .begin();
+        List<RecordedChange> replaced =
+                brackets.stream().map(open -> open.isSameAs(old) ? next : open).toList();
+        return of(plan, replaced).begin();
     }
 
     public LeaseNote close(RecordedChange temporary) {

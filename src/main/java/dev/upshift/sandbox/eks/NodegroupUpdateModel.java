@@ -59,12 +59,10 @@ final class NodegroupUpdateModel {
         Optional<String> missing = launchWhatIsMissing();
         if (missing.isPresent()) {
             Instant since = requireNonNullElse(job.shortSince(), account.now);
+            String why = "Couldn't proceed with upgrade process as new nodes are not joining node group " + group.name()
+                    + ". " + missing.get() + ".";
             return account.hasPassed(Timing.JOIN_LIMIT, since)
-                    ? fail(new Issue(
-                            "NodeCreationFailure",
-                            "Couldn't proceed with upgrade process as new nodes are not joining node group "
-                                    + group.name() + ". " + missing.get() + ".",
-                            List.of(group.name())))
+                    ? fail(new Issue("NodeCreationFailure", why, List.of(group.name())))
                     : new Progress.Going(since);
         }
         List<Instance> old = old();

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 
 /** Calculates how much of a NodePool's limits its nodes use, and whether Karpenter may launch another node. */
 record PoolRoom(Store store, NodePool pool) {
@@ -42,13 +43,10 @@ record PoolRoom(Store store, NodePool pool) {
             limits.put(NodePool.Limit.CPU, Long.parseLong(pool.cpuLimit().asString()));
         }
         List<Node> nodes = limits.isEmpty() ? List.of() : nodes();
+        ToLongFunction<String> used = resource ->
+                nodes.stream().mapToLong(node -> share(node, resource)).sum();
         return limits.entrySet().stream()
-                .map(limit -> new NodePool.Limit(
-                        limit.getKey(),
-                        limit.getValue(),
-                        nodes.stream()
-                                .mapToLong(node -> share(node, limit.getKey()))
-                                .sum()))
+                .map(limit -> new NodePool.Limit(limit.getKey(), limit.getValue(), used.applyAsLong(limit.getKey())))
                 .toList();
     }
 

@@ -136,7 +136,8 @@ class PermissionCheckTest {
                         planning -> planning.upgrade(
                                 NEXT,
                                 Strategy.LOCKSTEP,
-                                new PlanOptions(Set.of("general"), Set.of("apps"), PlanOptions.TestNodes.NONE))),
+                                new PlanOptions(
+                                        Set.of("general"), Set.of("apps"), PlanOptions.TestNodes.NONE, Set.of()))),
                 Named.of(
                         "canary",
                         planning -> planning.upgrade(

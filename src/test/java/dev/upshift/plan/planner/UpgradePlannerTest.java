@@ -238,6 +238,6 @@ class UpgradePlannerTest {
     }
 
     private static Hook hook(String name, Hook.Moment when) {
-        return new Hook(name, when, List.of("true"), Hook.DEFAULT_TIMEOUT);
+        return new Hook(name, when, List.of("true"), Duration.ofMinutes(5));
     }
 }

@@ -18,6 +18,7 @@ import dev.upshift.plan.Action;
 import dev.upshift.plan.Goal;
 import dev.upshift.plan.NodeImage;
 import dev.upshift.plan.Plan;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -260,6 +261,6 @@ class PlanValidatorTest {
     }
 
     private static Action hook(Hook.Moment moment) {
-        return new Action.RunHook(new Hook("notify", moment, List.of("true"), Hook.DEFAULT_TIMEOUT));
+        return new Action.RunHook(new Hook("notify", moment, List.of("true"), Duration.ofMinutes(5)));
     }
 }

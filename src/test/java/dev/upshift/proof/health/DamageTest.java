@@ -161,7 +161,7 @@ class DamageTest {
 
     @Test
     void aHookThatFailsBetweenStagesKeepsTheRollbackWindowOpen() {
-        Hook smoke = new Hook("smoke", Hook.Moment.VERIFY, List.of("true"), Hook.DEFAULT_TIMEOUT);
+        Hook smoke = new Hook("smoke", Hook.Moment.VERIFY, List.of("true"), Duration.ofMinutes(5));
         Trial trial = Trial.of(twoGroups(), "1.35", settings(List.of(), List.of(smoke)), folder);
         assertThat(trial.apply(trial.options(RunOptions.Extent.ONE_STAGE)).kind())
                 .isEqualTo(Outcome.Kind.STAGE_DONE);

@@ -38,7 +38,7 @@ import tools.jackson.databind.node.ObjectNode;
 class NodeUpdateBlockersTest {
     private static final KubeVersion NEXT = KubeVersion.parse("1.36");
     private static final PlanOptions RESERVING =
-            new PlanOptions(Set.of(), Set.of("general"), PlanOptions.TestNodes.NONE);
+            new PlanOptions(Set.of(), Set.of("general"), PlanOptions.TestNodes.NONE, Set.of());
 
     @Test
     void anUnknownUpdateStrategyBlocksAChangeOfMaxUnavailable() {

@@ -286,7 +286,7 @@ class ScalingGroupTest {
                 sandbox,
                 "1.35",
                 Strategy.LOCKSTEP,
-                new PlanOptions(Set.of(), Set.of("old"), PlanOptions.TestNodes.NONE),
+                new PlanOptions(Set.of(), Set.of("old"), PlanOptions.TestNodes.NONE, Set.of()),
                 folder);
         if (scarce) {
             sandbox.faults().add(Fault.NO_CAPACITY);
@@ -312,7 +312,7 @@ class ScalingGroupTest {
                 sandbox,
                 "1.36",
                 Strategy.SKEW,
-                new PlanOptions(Set.of(), Set.of(), PlanOptions.TestNodes.NONE),
+                new PlanOptions(Set.of(), Set.of(), PlanOptions.TestNodes.NONE, Set.of()),
                 folder);
 
         assertThat(problemOf(trial::applyAll).fix()).contains("Fargate pod").doesNotContain("node groups");

@@ -122,7 +122,8 @@ public class OfflineTest {
         PlanOptions small = new PlanOptions(
                 Set.of(),
                 Set.of(),
-                new PlanOptions.TestNodes(Set.of(KubeVersion.parse("1.35")), "general", "m6i.large"));
+                new PlanOptions.TestNodes(Set.of(KubeVersion.parse("1.35")), "general", "m6i.large"),
+                Set.of());
         Supplier<Trial> fresh = () -> Trial.of(guarded(shop("1.34")), "1.36", Strategy.OFFLINE, small, folder);
         for (Step step : fresh.get().saved().plan().steps()) {
             Trial trial = fresh.get();

@@ -118,7 +118,8 @@ class CrashSweepTest {
         PlanOptions smallTestNode = new PlanOptions(
                 Set.of(),
                 Set.of(),
-                new PlanOptions.TestNodes(Set.of(KubeVersion.parse("1.35")), "general", "m6i.large"));
+                new PlanOptions.TestNodes(Set.of(KubeVersion.parse("1.35")), "general", "m6i.large"),
+                Set.of());
         assertThat(sweep(
                         () -> OfflineTest.guarded(OfflineTest.shop("1.34").timings(SHORT)),
                         ports -> Trial.planning(ports, Settings.DEFAULTS)
@@ -138,7 +139,7 @@ class CrashSweepTest {
         ClusterSpec spec = ClusterSpec.cluster("shop", "1.35")
                 .timings(SHORT)
                 .with(GroupSpec.named("general").zones(2).nodes(1));
-        PlanOptions reserved = new PlanOptions(Set.of(), Set.of("general"), PlanOptions.TestNodes.NONE);
+        PlanOptions reserved = new PlanOptions(Set.of(), Set.of("general"), PlanOptions.TestNodes.NONE, Set.of());
         assertThat(sweep(
                         () -> Sandbox.of(spec),
                         ports -> Trial.planning(ports, Settings.DEFAULTS)

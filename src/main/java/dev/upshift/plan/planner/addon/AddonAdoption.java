@@ -97,16 +97,14 @@ record AddonAdoption(AddonInstall install, Draft draft) {
     private ConfigurationSchema schemaOf(AddonVersion offered) {
         Snapshot snapshot = draft.snapshot();
         Source source = Source.of(Source.Type.ADDON_SCHEMA, name());
+        String reason = "the snapshot has none for " + offered.version();
         return snapshot.offerings().addonSchemas().stream()
                 .filter(schema ->
                         schema.addon().equals(name()) && schema.version().equals(offered.version()))
                 .findFirst()
                 .map(ConfigurationSchema::new)
-                .orElseThrow(() -> RequiredSources.lacking(List.of(snapshot.unread().stream()
-                        .filter(unread -> unread.source().equals(source))
-                        .findFirst()
-                        .orElse(new UnreadableSource(
-                                source, "the snapshot has none for " + offered.version(), null)))));
+                .orElseThrow(() ->
+                        RequiredSources.lacking(List.of(UnreadableSource.among(snapshot.unread(), source, reason))));
     }
 
     private Consent lossOf(AddonSetting setting) {

@@ -179,14 +179,14 @@ final class AddonTrack {
                 && choice.find(version)
                         .filter(AddonVersion::requiresConfiguration)
                         .isEmpty()) {
+            String summary =
+                    "Version %s of add-on %s requires configuration values, and its" + " update fails without them.";
             draft.note(
                     Finding.warning(RuleId.ADDON_NEEDS_CONFIGURATION)
                             .at(cluster)
                             .about(addon.ref())
                             .saying(
-                                    ("Version %s of add-on %s requires configuration values, and its"
-                                                    + " update fails without them.")
-                                            .formatted(offered.version(), addon.name()),
+                                    summary.formatted(offered.version(), addon.name()),
                                     "Compare the add-on's values with the schema from 'aws eks describe-addon-configuration'."));
         }
         Task task = updates.task(version, pick);
@@ -208,14 +208,14 @@ final class AddonTrack {
         }
         String from = version == null ? "" : " at " + version + " or later";
         String limit = choice.isPinned() ? " on the way to its pinned version" : "";
+        String fix = choice.isPinned()
+                ? "Pin a later version, or remove the pin."
+                : AddonFindings.waitFor(addon.name(), cluster);
+        String summary = "EKS offers no version of add-on %s%s that is compatible with Kubernetes %s%s."
+                .formatted(addon.name(), from, cluster, limit);
         draft.note(Finding.of(RuleId.NO_ADDON_BUILD, severity)
                 .at(cluster)
                 .about(addon.ref())
-                .saying(
-                        "EKS offers no version of add-on %s%s that is compatible with Kubernetes %s%s."
-                                .formatted(addon.name(), from, cluster, limit),
-                        choice.isPinned()
-                                ? "Pin a later version, or remove the pin."
-                                : AddonFindings.waitFor(addon.name(), cluster)));
+                .saying(summary, fix));
     }
 }

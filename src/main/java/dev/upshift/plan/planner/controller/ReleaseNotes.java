@@ -13,11 +13,10 @@ import dev.upshift.model.controller.ControllerState;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Compute;
-import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.Label;
 import dev.upshift.model.kube.PlacementPatch;
 import dev.upshift.model.kube.Pod;
-import dev.upshift.model.kube.Workload;
+import dev.upshift.model.kube.PodTemplateOwner;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
 import dev.upshift.policy.controller.InstalledComponent;
@@ -106,21 +105,17 @@ record ReleaseNotes(InstalledComponent installed, ControllerReleases.Controller 
     /** A NodePool that allows only On-Demand instances is not affected, because it never launches another kind. */
     private Stream<ObjectRef> askingFor(Label label) {
         ClusterIndex index = draft.index();
-        return Stream.of(
-                        index.snapshot().kubernetes().workloads().stream()
-                                .filter(one -> PlacementPatch.asksFor(one.template(), label))
-                                .map(Workload::ref),
-                        index.details().cronJobs().stream()
-                                .filter(one -> PlacementPatch.asksFor(one.template(), label))
-                                .map(CronJob::ref),
-                        index.snapshot().kubernetes().pods().stream()
-                                .filter(pod -> PlacementPatch.asksFor(pod.spec(), label))
-                                .map(Pod::controllerOrSelf),
-                        index.controllers().nodePools().stream()
-                                .filter(pool -> pool.asks().contains(label)
-                                        && !label.key().equals("karpenter.sh/capacity-type"))
-                                .map(NodePool::ref))
-                .flatMap(Function.identity());
+        Stream<ObjectRef> templates = Stream.<PodTemplateOwner>concat(
+                        index.snapshot().kubernetes().workloads().stream(), index.details().cronJobs().stream())
+                .filter(one -> PlacementPatch.asksFor(one.template(), label))
+                .map(PodTemplateOwner::ref);
+        Stream<ObjectRef> pods = index.snapshot().kubernetes().pods().stream()
+                .filter(pod -> PlacementPatch.asksFor(pod.spec(), label))
+                .map(Pod::controllerOrSelf);
+        Stream<ObjectRef> pools = index.controllers().nodePools().stream()
+                .filter(pool -> pool.asks().contains(label) && !label.key().equals("karpenter.sh/capacity-type"))
+                .map(NodePool::ref);
+        return Stream.of(templates, pods, pools).flatMap(Function.identity());
     }
 
     private Stream<String> classes(Predicate<NodeClass> which) {

@@ -54,16 +54,11 @@ record RoleCheck(InstalledComponent installed, Draft draft) {
 
     private void noteUnknown(String release, List<String> actions, @Nullable RolePermissions permissions) {
         Source source = Source.of(Source.Type.CONTROLLER_ROLE, installed.id());
-        UnreadableSource why = draft.index().details().unread().stream()
-                .filter(unread -> unread.source().equals(source))
-                .findFirst()
-                .orElse(new UnreadableSource(
-                        source,
-                        permissions == null
-                                ? "No role was found for " + installed.object() + ", by IRSA or by Pod Identity."
-                                : "The policies of " + permissions.roleArn()
-                                        + " have conditions that the IAM policy simulator cannot evaluate.",
-                        null));
+        String reason = permissions == null
+                ? "No role was found for " + installed.object() + ", by IRSA or by Pod Identity."
+                : "The policies of " + permissions.roleArn()
+                        + " have conditions that the IAM policy simulator cannot evaluate.";
+        UnreadableSource why = UnreadableSource.among(draft.index().details().unread(), source, reason);
         draft.doWithout(why);
         draft.note(Finding.warning(RuleId.CONTROLLER_IAM_UNKNOWN)
                 .about(installed.object())

@@ -90,11 +90,9 @@ public record Pins(Release release) {
                             .ownerOf(app.object())
                             .orElseGet(() -> markedOwnerOf(app.object(), draft.snapshot()));
                     List<String> edit = instructions(app, owner, draft.snapshot());
-                    return TaskChain.of(Task.of(
-                                    "app/" + app.object().path(),
-                                    new Action.Handoff(
-                                            owner, new Goal.AppAt(app.object(), requireNonNull(app.pinned())), edit),
-                                    Estimates.ADDON)
+                    Action upgrade =
+                            new Action.Handoff(owner, new Goal.AppAt(app.object(), requireNonNull(app.pinned())), edit);
+                    return TaskChain.of(Task.of("app/" + app.object().path(), upgrade, Estimates.ADDON)
                             .because(app.toString()));
                 })
                 .toList();
@@ -121,12 +119,8 @@ public record Pins(Release release) {
                     ManualStepInstructions.deliver(owner));
         }
         HelmCommands helm = new HelmCommands(snapshot);
-        return Stream.of(
-                        List.of(HelmCommands.SET_CHART),
-                        helm.opening(),
-                        helm.upgrade(
-                                app.object(),
-                                HelmCommands.locate(null, app.object().name(), version)))
+        String chart = HelmCommands.locate(null, app.object().name(), version);
+        return Stream.of(List.of(HelmCommands.SET_CHART), helm.opening(), helm.upgrade(app.object(), chart))
                 .flatMap(List::stream)
                 .toList();
     }

@@ -24,11 +24,7 @@ public record PlanOptions(
         @Nullable Release release,
         @Nullable Duration soak,
         @Nullable CanarySize canary) {
-    public static final PlanOptions NONE = new PlanOptions(Set.of(), Set.of(), TestNodes.NONE);
-
-    public PlanOptions(Set<String> minimalSurge, Set<String> reserveSurge, TestNodes testNodes) {
-        this(minimalSurge, reserveSurge, testNodes, Set.of());
-    }
+    public static final PlanOptions NONE = new PlanOptions(Set.of(), Set.of(), TestNodes.NONE, Set.of());
 
     public PlanOptions(Set<String> minimalSurge, Set<String> reserveSurge, TestNodes testNodes, Set<String> replace) {
         this(minimalSurge, reserveSurge, testNodes, replace, null, null, null);

@@ -21,15 +21,14 @@ record RevertedHold(NodePool pool, Owner owner, boolean named) {
         String leaveAlone = owner == Owner.ARGO_CD
                 ? "In its Application, list /spec/disruption/budgets of the NodePool under ignoreDifferences, and add the sync option RespectIgnoreDifferences=true."
                 : "Suspend the Kustomization or HelmRelease that applies it until the upgrade has ended.";
+        String fix = "To get a hold: " + leaveAlone + " Then put {object: NodePool/" + pool.name()
+                + ", owner: upshift} first under owners in the settings, and plan again."
+                + (named
+                        ? ""
+                        : " A NodePool whose manifest has no spec.disruption.budgets is held without any of that.");
         return Finding.warning(RuleId.NODES_REPLACED_UNASKED)
                 .at(firstUpgrade)
                 .about(pool.ref())
-                .saying(
-                        summary,
-                        "To get a hold: " + leaveAlone + " Then put {object: NodePool/" + pool.name()
-                                + ", owner: upshift} first under owners in the settings, and plan again."
-                                + (named
-                                        ? ""
-                                        : " A NodePool whose manifest has no spec.disruption.budgets is held without any of that."));
+                .saying(summary, fix);
     }
 }

@@ -17,7 +17,6 @@ import dev.upshift.policy.scheduling.FargateProfiles;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -104,15 +103,10 @@ public final class FargateProfileWorkloads {
         if (draft.catalog().runs(Components.LOAD_BALANCER_CONTROLLER, workload.template())) {
             return 2;
         }
-        return runsImageOf("aws-ebs-csi-driver", workload) ? 3 : 0;
+        return draft.catalog().runsAddon("aws-ebs-csi-driver", workload.template()) ? 3 : 0;
     }
 
     public boolean isCoreDns(PodTemplateOwner workload) {
-        return runsImageOf(DefaultAddon.COREDNS.addonName(), workload);
-    }
-
-    private boolean runsImageOf(String addon, PodTemplateOwner workload) {
-        return workload.template().images().stream()
-                .anyMatch(image -> draft.catalog().imageOf(addon).equals(Optional.of(image.shortName())));
+        return draft.catalog().runsAddon(DefaultAddon.COREDNS.addonName(), workload.template());
     }
 }

@@ -95,13 +95,12 @@ record MoveSoak(Draft draft, Nodegroup group, @Nullable String created, Duration
                 .toList();
         Action end = new CanaryAction.SetMoveTrial(group.name(), created, repins, tenants, drain.losses(), false);
         String name = "nodegroup/" + group.name();
-        return List.of(Task.of(
-                        name + "/begin-trial",
-                        new CanaryAction.SetMoveTrial(group.name(), created, List.of(), List.of(), List.of(), true),
-                        Estimates.PATCH)
-                .because(
-                        "If the applications fail before the soak has ended, Upshift uncordons the old nodes and moves the pods back"
-                                + (created == null ? "." : ", and deletes node group " + created + "."))
+        Action begin = new CanaryAction.SetMoveTrial(group.name(), created, List.of(), List.of(), List.of(), true);
+        String why =
+                "If the applications fail before the soak has ended, Upshift uncordons the old nodes and moves the pods back"
+                        + (created == null ? "." : ", and deletes node group " + created + ".");
+        return List.of(Task.of(name + "/begin-trial", begin, Estimates.PATCH)
+                .because(why)
                 .undoneBy(name + "/end-trial", end)
                 .because("The applications work on their new nodes. From here on, nothing is undone."));
     }

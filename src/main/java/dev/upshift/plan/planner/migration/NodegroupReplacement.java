@@ -74,12 +74,9 @@ public final class NodegroupReplacement {
         String why = "Creates node group " + replacement.name()
                 + " with the subnets, role, labels, taints, tags and sizes of " + old.name() + ", on " + amiType + types
                 + ", and waits for its nodes.";
-        new NodegroupRetirement(draft, old, destination, replacement)
-                .write(
-                        stage,
-                        TaskChain.of(
-                                Task.of("nodegroup/" + replacement.name() + "/create", creation, Estimates.SCALE_UP)
-                                        .because(why)));
+        Task create = Task.of("nodegroup/" + replacement.name() + "/create", creation, Estimates.SCALE_UP)
+                .because(why);
+        new NodegroupRetirement(draft, old, destination, replacement).write(stage, TaskChain.of(create));
         return replacement;
     }
 

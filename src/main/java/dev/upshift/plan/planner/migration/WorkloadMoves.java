@@ -204,9 +204,7 @@ public final class WorkloadMoves {
         return index.snapshot().eks().addons().stream()
                 .filter(addon -> subject.namespace().equals("kube-system")
                         && !subject.owner().installsWithHelm())
-                .filter(addon -> subject.template().images().stream()
-                        .anyMatch(
-                                image -> draft.catalog().imageOf(addon.name()).equals(Optional.of(image.shortName()))))
+                .filter(addon -> draft.catalog().runsAddon(addon.name(), subject.template()))
                 .findFirst();
     }
 

@@ -15,7 +15,6 @@ import dev.upshift.policy.network.ExtraNodes;
 import dev.upshift.policy.network.Headroom;
 import dev.upshift.policy.network.SubnetRoom;
 import dev.upshift.policy.scheduling.CanaryPlacement;
-import dev.upshift.policy.scheduling.OperatedPods;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,8 +51,7 @@ final class CanaryForecast {
         placement = new CanaryPlacement(draft.index().placement(), draft.catalog(), losses);
         draft.snapshot().kubernetes().nodesOf(source).stream().forEach(node -> nodes.put(node.name(), node));
         pods = all.stream()
-                .filter(pod ->
-                        !OperatedPods.runsToCompletion(pod, draft.catalog().operators()))
+                .filter(pod -> !draft.catalog().operators().runsToCompletion(pod))
                 .toList();
         movable = pods.stream().filter(pod -> obstacleOf(pod).isEmpty()).toList();
     }
@@ -141,19 +139,14 @@ final class CanaryForecast {
         SortedSet<ObjectRef> untested = workloadsOf(pods.stream());
         int all = untested.size();
         untested.removeAll(exercised);
+        String summary = "As the pods are placed now, the canary of node group %s would exercise %d of %s: %s."
+                .formatted(group.name(), exercised.size(), Words.count(all, "workload"), Words.some(exercised));
+        String fix = exercised.equals(workloadsOf(movable.stream()))
+                ? "A larger canary would exercise no more workloads."
+                : "To exercise more workloads, use a larger canary.";
         return Optional.of(Finding.info(RuleId.CANARY_COVERAGE)
                 .about(group.ref())
-                .saying(
-                        "As the pods are placed now, the canary of node group %s would exercise %d of %s: %s."
-                                        .formatted(
-                                                group.name(),
-                                                exercised.size(),
-                                                Words.count(all, "workload"),
-                                                Words.some(exercised))
-                                + (untested.isEmpty() ? "" : " Not exercised: " + Words.some(untested) + "."),
-                        exercised.equals(workloadsOf(movable.stream()))
-                                ? "A larger canary would exercise no more workloads."
-                                : "To exercise more workloads, use a larger canary."));
+                .saying(summary + (untested.isEmpty() ? "" : " Not exercised: " + Words.some(untested) + "."), fix));
     }
 
     private Finding cost(ExtraNodes extra, int moving) {
@@ -170,14 +163,12 @@ final class CanaryForecast {
                         extra.atPeak() == 1 ? "1 extra instance runs" : extra.atPeak() + " extra instances run",
                         vcpus == 0 ? "" : vcpus * extra.atPeak() + " vCPUs and ",
                         addresses * extra.atPeak());
+        String often = extra.overlap()
+                ? "twice (to the canary and back)"
+                : "three times (to the canary, back, and in your own update)";
+        String others = moving == pods.size() ? "" : ", and the others once";
         String moves = " In each update, %d of its %s would move %s%s."
-                .formatted(
-                        moving,
-                        Words.count(pods.size(), "pod"),
-                        extra.overlap()
-                                ? "twice (to the canary and back)"
-                                : "three times (to the canary, back, and in your own update)",
-                        moving == pods.size() ? "" : ", and the others once");
+                .formatted(moving, Words.count(pods.size(), "pod"), often, others);
         return Finding.info(RuleId.CANARY_COST)
                 .about(group.ref())
                 .saying(

@@ -53,20 +53,16 @@ record CanaryLimits(Draft draft, Nodegroup group, CanaryForecast forecast) {
                 .sorted()
                 .toList();
         String fix = "Allow ec2:DescribeSubnets.";
-        return Optional.of(
-                zonal.isEmpty()
-                        ? Finding.warning(RuleId.CANARY_DIFFERS)
-                                .about(group.ref())
-                                .keyedBy("zones")
-                                .saying(
-                                        "The subnets of node group %s could not be read, so its canary may start in other zones than the chosen nodes."
-                                                .formatted(group.name()),
-                                        fix)
-                        : copy.refusal(
-                                "zones",
-                                "its subnets could not be read, so the canary may start in other zones than the volumes of "
-                                        + Words.some(zonal) + ".",
-                                fix));
+        if (!zonal.isEmpty()) {
+            String why = "its subnets could not be read, so the canary may start in other zones than the volumes of ";
+            return Optional.of(copy.refusal("zones", why + Words.some(zonal) + ".", fix));
+        }
+        String summary =
+                "The subnets of node group %s could not be read, so its canary may start in other zones than the chosen nodes.";
+        return Optional.of(Finding.warning(RuleId.CANARY_DIFFERS)
+                .about(group.ref())
+                .keyedBy("zones")
+                .saying(summary.formatted(group.name()), fix));
     }
 
     private Optional<Finding> scalingGroup(TemporaryNodegroup copy) {

@@ -116,31 +116,23 @@ final class CanarySteps {
 
     private TaskChain trial(NodeImage image, TaskChain update) {
         DrainTarget chosen = new DrainTarget.ChosenForCanary(group.name());
-        TaskChain chain = TaskChain.of(
-                        drain(
-                                "drain",
-                                chosen,
-                                "Moves the pods of the chosen nodes to the canary: one pod first, and then larger batches. If no pod of a Deployment arrives there, one is evicted again. The emptied nodes stay, so that the pods can move back."))
+        Action confirm = new CanaryAction.ConfirmCanary(group.name(), canary, workloads());
+        Action promote = new CanaryAction.PromoteCanary(group.name(), canary);
+        String why =
+                "Moves the pods of the chosen nodes to the canary: one pod first, and then larger batches. If no pod of a Deployment arrives there, one is evicted again. The emptied nodes stay, so that the pods can move back.";
+        String whyBack = "Moves the canary's pods back to node group " + group.name() + ".";
+        TaskChain chain = TaskChain.of(drain("drain", chosen, why))
                 .within(taints())
-                .then(Task.of(
-                                name + "/confirm",
-                                new CanaryAction.ConfirmCanary(group.name(), canary, workloads()),
-                                Estimates.PATCH)
+                .then(Task.of(name + "/confirm", confirm, Estimates.PATCH)
                         .because("A canary that no application pod runs on proves nothing."))
                 .then(soak())
                 .within(new DrainSteps(draft, chosen, name).cordon())
                 .then(
-                        Task.of(
-                                        name + "/promote",
-                                        new CanaryAction.PromoteCanary(group.name(), canary),
-                                        Estimates.PATCH)
+                        Task.of(name + "/promote", promote, Estimates.PATCH)
                                 .because(
                                         "The applications work on the new nodes. Cordons the canary, so that no more pods move there."))
                 .then(update)
-                .then(drain(
-                        "move-back",
-                        new DrainTarget.Temporary(canary),
-                        "Moves the canary's pods back to node group " + group.name() + "."))
+                .then(drain("move-back", new DrainTarget.Temporary(canary), whyBack))
                 .within(temporaryGroup(image));
         return new DrainSteps(draft, chosen, name)
                 .withSurgeFor(workloads(), chain)
@@ -167,15 +159,12 @@ final class CanarySteps {
                 .orElse(List.of());
         CanaryAction.SetTemporaryNodegroup creation = new CanaryAction.SetTemporaryNodegroup(
                 canary, group.name(), change.to(), image, zones, trafficSources, losses, true);
+        String attaches = trafficSources.isEmpty()
+                ? ""
+                : " Once they are Ready, attaches it to " + Words.list(trafficSources) + ".";
         return Task.of(name + "/create", creation, Estimates.SCALE_UP)
                 .because("Creates a copy of node group %s with %s at %s, in the zones of the chosen nodes.%s"
-                        .formatted(
-                                group.name(),
-                                Words.count(nodeCount(), "node"),
-                                change.to(),
-                                trafficSources.isEmpty()
-                                        ? ""
-                                        : " Once they are Ready, attaches it to " + Words.list(trafficSources) + "."))
+                        .formatted(group.name(), Words.count(nodeCount(), "node"), change.to(), attaches))
                 .undoneBy(name + "/delete", creation.deletion(), Estimates.DELETION)
                 .because("The canary is no longer needed.");
     }

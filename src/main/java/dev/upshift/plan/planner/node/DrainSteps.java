@@ -22,7 +22,6 @@ import dev.upshift.plan.planner.draft.Task;
 import dev.upshift.plan.planner.draft.TaskChain;
 import dev.upshift.plan.planner.draft.TemporaryChangeDraft;
 import dev.upshift.policy.scheduling.Drains;
-import dev.upshift.policy.scheduling.OperatedPods;
 import dev.upshift.policy.scheduling.Restarts;
 import java.util.HashSet;
 import java.util.List;
@@ -107,22 +106,20 @@ public record DrainSteps(Draft draft, DrainTarget pool, String name) {
                 .findFirst();
         // A CI runner is waited for, and will have another name by the time of the drain.
         boolean isRunner = !pod.isControlledBy(ObjectKind.JOB)
-                && OperatedPods.runsToCompletion(pod, draft.catalog().operators());
+                && draft.catalog().operators().runsToCompletion(pod);
         if (accepted.isPresent() || isRunner) {
             return accepted;
         }
         ObjectRef owner = pod.workload();
         Consent consent = new Consent(Consent.Kind.ALLOW_EVICTION, owner.path());
         boolean bare = pod.controller() == null;
+        String data = Words.list(Drains.dataVolumesOf(pod, draft.catalog()));
+        String harm = bare
+                ? " has no controller, so nothing recreates it after it is evicted."
+                : " loses the data in emptyDir " + data + " when it is evicted.";
         draft.note(Finding.blocker(bare ? RuleId.BARE_POD : RuleId.EMPTY_DIR)
                 .about(owner)
-                .saying(
-                        bare
-                                ? owner + " has no controller, so nothing recreates it after it is evicted."
-                                : owner + " loses the data in emptyDir "
-                                        + Words.list(Drains.dataVolumesOf(pod, draft.catalog()))
-                                        + " when it is evicted.",
-                        "Move it yourself, or accept that with " + consent + "."));
+                .saying(owner + harm, "Move it yourself, or accept that with " + consent + "."));
         return Optional.empty();
     }
 }

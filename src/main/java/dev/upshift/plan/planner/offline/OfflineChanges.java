@@ -63,20 +63,16 @@ record OfflineChanges(Draft draft) {
     }
 
     private static TemporaryChangeDraft emptyPool(NodePool pool) {
-        return Task.of(
-                        "down/karpenter/" + pool.name(),
-                        ControllerChange.SetPoolEmpty.of(pool, true),
-                        Estimates.SCALE_DOWN)
+        Action down = ControllerChange.SetPoolEmpty.of(pool, true);
+        Action up = ControllerChange.SetPoolEmpty.of(pool, false);
+        String whyUp = pool.replicas() == null
+                ? "Restores the NodePool's original limit. Karpenter launches nodes for the Pending pods."
+                : "Scales the static NodePool back to its replicas.";
+        return Task.of("down/karpenter/" + pool.name(), down, Estimates.SCALE_DOWN)
                 .because("No instance may run during an offline upgrade.")
                 .disrupting("Terminates the NodePool's nodes and their pods, ignoring PodDisruptionBudgets.")
-                .undoneBy(
-                        "up/karpenter/" + pool.name(),
-                        ControllerChange.SetPoolEmpty.of(pool, false),
-                        Estimates.SCALE_UP)
-                .because(
-                        pool.replicas() == null
-                                ? "Restores the NodePool's original limit. Karpenter launches nodes for the Pending pods."
-                                : "Scales the static NodePool back to its replicas.");
+                .undoneBy("up/karpenter/" + pool.name(), up, Estimates.SCALE_UP)
+                .because(whyUp);
     }
 
     List<TemporaryChangeDraft> relaxedWebhooks() {

@@ -9,7 +9,6 @@ import dev.upshift.model.kube.NodeSet;
 import dev.upshift.model.kube.Pod;
 import dev.upshift.plan.CanaryAction;
 import dev.upshift.policy.scheduling.CanaryPlacement;
-import dev.upshift.policy.scheduling.OperatedPods;
 import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -65,15 +64,10 @@ public final class CanaryCoverageHandler extends ActionHandler<CanaryAction.Conf
 
     /** Both lists are complete, because this is the only record of what the canary has proved. */
     private void report(Set<ObjectRef> exercised, Set<ObjectRef> untested) {
-        context.ledger()
-                .report(
-                        context.step(),
-                        "The canary of node group %s exercises %d of %s: %s."
-                                .formatted(
-                                        action.nodegroup(),
-                                        exercised.size(),
-                                        Words.count(exercised.size() + untested.size(), "workload"),
-                                        Words.list(exercised)));
+        String all = Words.count(exercised.size() + untested.size(), "workload");
+        String coverage = "The canary of node group %s exercises %d of %s: %s."
+                .formatted(action.nodegroup(), exercised.size(), all, Words.list(exercised));
+        context.ledger().report(context.step(), coverage);
         Finding gap = Finding.warning(RuleId.CANARY_COVERAGE)
                 .about(NodeSet.nodegroup(action.nodegroup()).ref())
                 .keyedBy(context.step().id().text())
@@ -86,8 +80,7 @@ public final class CanaryCoverageHandler extends ActionHandler<CanaryAction.Conf
 
     private SortedSet<ObjectRef> workloadsOn(String nodegroup) {
         return context.live().podsToDrainFrom(context.live().nodesOfGroup(nodegroup)).stream()
-                .filter(pod -> pod.isActive()
-                        && !OperatedPods.runsToCompletion(pod, context.catalog().operators()))
+                .filter(pod -> pod.isActive() && !context.catalog().operators().runsToCompletion(pod))
                 .map(Pod::workload)
                 .collect(Collectors.toCollection(TreeSet::new));
     }

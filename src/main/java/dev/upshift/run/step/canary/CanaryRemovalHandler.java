@@ -8,7 +8,6 @@ import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.policy.scheduling.Drains;
-import dev.upshift.policy.scheduling.OperatedPods;
 import dev.upshift.run.step.api.Cordons;
 import dev.upshift.run.step.api.Handler;
 import dev.upshift.run.step.api.PodMessages;
@@ -82,7 +81,7 @@ public final class CanaryRemovalHandler implements Handler {
      */
     private boolean isBroken(Pod pod) {
         return pod.isUnready()
-                && !OperatedPods.runsToCompletion(pod, context.catalog().operators())
+                && !context.catalog().operators().runsToCompletion(pod)
                 && !Drains.isUnacceptedLoss(pod, context.catalog(), losses);
     }
 }

@@ -3,6 +3,7 @@ package dev.upshift.run.step.controller;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Problem;
 import dev.upshift.model.Reason;
+import dev.upshift.model.Version;
 import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.Revision;
 import dev.upshift.model.settings.Timeout;
@@ -13,6 +14,7 @@ import dev.upshift.run.step.api.StepState;
 import dev.upshift.run.step.api.WaitTimer;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -31,12 +33,11 @@ public final class ControllerHandler extends HelmHandler<ControllerChange.Upgrad
 
     @Override
     public StepState observe() {
+        Predicate<Version> isReached =
+                version -> action.to().precedes(version) || (context.hasPassed() && !version.precedes(action.to()));
         boolean done = failure == null
                 && !isHelmAtWork()
-                && health.running()
-                        .filter(version -> action.to().precedes(version)
-                                || (context.hasPassed() && !version.precedes(action.to())))
-                        .isPresent();
+                && health.running().filter(isReached).isPresent();
         return done ? StepState.DONE : whenAtRest(action.release(), this::atRest);
     }
 

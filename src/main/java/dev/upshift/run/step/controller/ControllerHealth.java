@@ -1,6 +1,7 @@
 package dev.upshift.run.step.controller;
 
 import dev.upshift.model.Finding;
+import dev.upshift.model.ObjectRef;
 import dev.upshift.model.RuleId;
 import dev.upshift.model.Version;
 import dev.upshift.model.Words;
@@ -10,6 +11,7 @@ import dev.upshift.model.kube.Pod;
 import dev.upshift.model.kube.Workload;
 import dev.upshift.model.settings.Timeout;
 import dev.upshift.plan.ControllerChange;
+import dev.upshift.port.KarpenterPort;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
 import dev.upshift.run.step.api.StepState;
@@ -54,11 +56,10 @@ final class ControllerHealth {
         begin();
         Optional<Version> running = running();
         if (running.filter(action.to()::equals).isEmpty()) {
+            String version = running.map(Version::toString).orElse("nothing");
             return broken.apply(
                     "The image version of %s is %s, which is not the target version. Check whether the Helm release's values set an image tag or digest."
-                            .formatted(
-                                    action.workload(),
-                                    running.map(Version::toString).orElse("nothing")),
+                            .formatted(action.workload(), version),
                     List.of());
         }
         Optional<String> unfinished = unfinishedRollout();
@@ -103,13 +104,12 @@ final class ControllerHealth {
         if (action.staysReady().isEmpty()) {
             return List.of();
         }
-        return Stream.concat(
-                        context.ports().karpenter().nodePools().stream()
-                                .filter(pool -> !pool.ready())
-                                .map(NodePool::ref),
-                        context.ports().karpenter().nodeClasses().stream()
-                                .filter(nodeClass -> !nodeClass.ready())
-                                .map(NodeClass::ref))
+        KarpenterPort karpenter = context.ports().karpenter();
+        Stream<ObjectRef> pools =
+                karpenter.nodePools().stream().filter(pool -> !pool.ready()).map(NodePool::ref);
+        Stream<ObjectRef> classes =
+                karpenter.nodeClasses().stream().filter(one -> !one.ready()).map(NodeClass::ref);
+        return Stream.concat(pools, classes)
                 .filter(action.staysReady()::contains)
                 .map(ref -> Finding.blocker(RuleId.NODEPOOL_NOT_READY)
                         .about(ref)

@@ -35,11 +35,8 @@ public record ReleaseComparison(ReadPorts ports) {
     Reproduction of(ReleaseHistory history, Chart next) {
         return history.deployed()
                 .or(history::latest)
-                .map(revision -> ports.helm()
-                        .reproduce(
-                                ports.helmStorage().stored(history.release(), revision.number()),
-                                next,
-                                ports.kube().serverVersion()))
+                .map(revision -> ports.helmStorage().stored(history.release(), revision.number()))
+                .map(stored -> ports.helm().reproduce(stored, next, ports.kube().serverVersion()))
                 .orElse(Reproduction.EXACT);
     }
 }

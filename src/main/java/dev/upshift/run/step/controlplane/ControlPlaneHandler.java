@@ -62,12 +62,10 @@ public final class ControlPlaneHandler implements VersionHandler {
             return;
         }
         try {
-            sender.send(
-                    (context.direction() == Direction.UP
-                                    ? "Asking EKS to upgrade the control plane to "
-                                    : "Asking EKS to roll the control plane back to ")
-                            + to + ".",
-                    (writers, token) -> writers.eks().updateClusterVersion(to, force, token));
+            String verb = context.direction() == Direction.UP
+                    ? "Asking EKS to upgrade the control plane to "
+                    : "Asking EKS to roll the control plane back to ";
+            sender.send(verb + to + ".", (writers, token) -> writers.eks().updateClusterVersion(to, force, token));
         } catch (PortException e) {
             throw explained(e);
         }

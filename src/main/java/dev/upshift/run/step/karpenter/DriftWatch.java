@@ -131,13 +131,10 @@ public final class DriftWatch {
                 .findFirst()
                 .orElse(null);
         if (cordoned != null) {
-            return forOperator.hasRunOut()
-                    ? Optional.of(giveUp(
-                            "No operator moved its pods within %s after node %s was cordoned. A database needs a Ready replica on another node; 'kubectl drain %2$s' can move one there. %3$s"
-                                    .formatted(forOperator, cordoned.name(), reason)
-                                    .strip(),
-                            List.of()))
-                    : Optional.empty();
+            String message =
+                    "No operator moved its pods within %s after node %s was cordoned. A database needs a Ready replica on another node; 'kubectl drain %2$s' can move one there. %3$s"
+                            .formatted(forOperator, cordoned.name(), reason);
+            return forOperator.hasRunOut() ? Optional.of(giveUp(message.strip(), List.of())) : Optional.empty();
         }
         forOperator.reset();
         return held.size() < old.size() || !diagnosis.isIdle()

@@ -20,14 +20,11 @@ public final class RolloutStrategyHandler extends ActionHandler<MigrationAction.
                 .filter(workload -> workload.rollout().style() == Workload.Style.ROLLING
                         && !workload.pace().equals(action.to()))
                 .isPresent();
+        Workload.Pace to = action.to();
+        String change = "Setting maxUnavailable %s and maxSurge %s on %s."
+                .formatted(to.maxUnavailable(), to.maxSurge(), action.workload());
         return differs
-                ? context.toDo(
-                        "Setting maxUnavailable %s and maxSurge %s on %s."
-                                .formatted(
-                                        action.to().maxUnavailable(),
-                                        action.to().maxSurge(),
-                                        action.workload()),
-                        writers -> writers.kube().setRolloutStrategy(action.workload(), action.to()))
+                ? context.toDo(change, writers -> writers.kube().setRolloutStrategy(action.workload(), to))
                 : StepState.DONE;
     }
 }

@@ -50,13 +50,12 @@ final class Traffic {
         List<Pod> absent =
                 pods.stream().filter(pod -> !addresses.containsKey(pod.name())).toList();
         if (!absent.isEmpty()) {
+            String summary = "The EndpointSlices of " + service.ref() + " do not list " + PodMessages.names(absent)
+                    + " as ready.";
             return Optional.of(Finding.blocker(RuleId.ENDPOINT_NOT_READY)
                     .about(service.ref())
                     .mayPass()
-                    .saying(
-                            "The EndpointSlices of " + service.ref() + " do not list " + PodMessages.names(absent)
-                                    + " as ready.",
-                            "Check the Service's ports against those of " + workload + "."));
+                    .saying(summary, "Check the Service's ports against those of " + workload + "."));
         }
         for (String targetGroup : service.targetGroups()) {
             Set<String> healthy = context.ports().elb().healthyTargets(targetGroup);

@@ -48,15 +48,11 @@ public final class AwaitNodesHandler extends ActionHandler<Action.AwaitNodes> {
         String reason = running.detail();
         String who = action.nodes().compute() == Compute.KARPENTER ? "Karpenter" : "AWS";
         if (timer.hasRunOut()) {
+            String names = Words.some(old.stream().map(Node::name).toList());
+            String message = "After %s, %s has not replaced all of %s: %s. %s"
+                    .formatted(timer, who, action.nodes(), names, reason);
             return fail(new StepState.Failed(
-                    "After %s, %s has not replaced all of %s: %s. %s"
-                            .formatted(
-                                    timer,
-                                    who,
-                                    action.nodes(),
-                                    Words.some(old.stream().map(Node::name).toList()),
-                                    reason)
-                            .strip(),
+                    message.strip(),
                     "Check what blocks these nodes: a NodePool disruption budget, a "
                             + "PodDisruptionBudget (PDB) or a do-not-disrupt annotation. Then apply the "
                             + "plan again."));

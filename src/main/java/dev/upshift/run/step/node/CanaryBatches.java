@@ -75,13 +75,10 @@ final class CanaryBatches {
                 .filter(pod -> !evictor.isIgnored(pod.controllerOrSelf()))
                 .toList();
         if (!awaited.isEmpty()) {
+            List<ObjectRef> owners =
+                    awaited.stream().map(Pod::controllerOrSelf).distinct().toList();
             return Optional.of("Waiting for the pods of %s before more move to the canary: %s."
-                    .formatted(
-                            Words.some(awaited.stream()
-                                    .map(Pod::controllerOrSelf)
-                                    .distinct()
-                                    .toList()),
-                            PodMessages.troubles(awaited)));
+                    .formatted(Words.some(owners), PodMessages.troubles(awaited)));
         }
         return context.now().isBefore(nextBatchAt)
                 ? Optional.of("Waiting for the new pods to be created.")

@@ -55,15 +55,9 @@ public record CordonsLeft(StepContext context) {
             return false;
         }
         UpdateCordons cordons = new UpdateCordons(context.live().nodesOfGroup(group), failed.createdAt(), plan.to());
-        List<String> left =
-                cordons
-                        .left(context.live()
-                                .beforeUpgrade()
-                                .map(BeforeUpgrade::cordonedNodes)
-                                .orElse(List.of()))
-                        .stream()
-                        .map(Node::name)
-                        .toList();
+        List<String> before =
+                context.live().beforeUpgrade().map(BeforeUpgrade::cordonedNodes).orElse(List.of());
+        List<String> left = cordons.left(before).stream().map(Node::name).toList();
         if (left.isEmpty()) {
             return false;
         }

@@ -163,7 +163,7 @@ final class Evictor {
     }
 
     private boolean runsToCompletion(Pod pod) {
-        return OperatedPods.runsToCompletion(pod, context.catalog().operators());
+        return context.catalog().operators().runsToCompletion(pod);
     }
 
     private boolean isInPool(Pod pod) {
@@ -321,15 +321,12 @@ final class Evictor {
                             .filter(budget -> Selectors.covers(budget, pod))
                             .map(DisruptionBudget::ref)
                             .toList();
+                    String under = covering.isEmpty() ? "" : " under " + Words.some(covering);
+                    String why = requireNonNull(refusals.get(pod.ref())).why();
                     return Finding.blocker(RuleId.EVICTION_BLOCKED)
                             .about(covering.size() == 1 ? covering.get(0) : pod.ref())
                             .keyedBy(pod.name())
-                            .saying(
-                                    pod.ref() + " cannot be evicted"
-                                            + (covering.isEmpty() ? "" : " under " + Words.some(covering)) + ": "
-                                            + requireNonNull(refusals.get(pod.ref()))
-                                                    .why(),
-                                    fixFor(pod, covering));
+                            .saying(pod.ref() + " cannot be evicted" + under + ": " + why, fixFor(pod, covering));
                 })
                 .toList();
     }
@@ -338,15 +335,15 @@ final class Evictor {
         if (covering.size() > 1) {
             return "Narrow the selectors so that one PDB covers the pod.";
         }
+        String otherwise = covering.isEmpty()
+                ? "Fix the problem that the eviction error describes."
+                : "Make the workload's other pods Ready, or change its PodDisruptionBudget "
+                        + "(PDB) to allow one more disruption.";
         return context.catalog()
                 .operators()
                 .of(pod)
                 .map(operator -> operator.how() + " Read the operator's logs if that does not happen.")
-                .orElse(
-                        covering.isEmpty()
-                                ? "Fix the problem that the eviction error describes."
-                                : "Make the workload's other pods Ready, or change its PodDisruptionBudget "
-                                        + "(PDB) to allow one more disruption.");
+                .orElse(otherwise);
     }
 
     private Map<ObjectRef, Long> countByWorkload(Predicate<Pod> which) {

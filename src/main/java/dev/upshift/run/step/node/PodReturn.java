@@ -9,7 +9,6 @@ import dev.upshift.plan.CanaryAction;
 import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.policy.scheduling.Drains;
-import dev.upshift.policy.scheduling.OperatedPods;
 import dev.upshift.run.step.api.ActionHandler;
 import dev.upshift.run.step.api.PodMessages;
 import dev.upshift.run.step.api.StepContext;
@@ -121,7 +120,7 @@ public final class PodReturn extends ActionHandler<CanaryAction.SetMoveTrial> {
     }
 
     private boolean mayMove(Pod pod) {
-        return !OperatedPods.runsToCompletion(pod, context.catalog().operators())
+        return !context.catalog().operators().runsToCompletion(pod)
                 && !Drains.isUnacceptedLoss(pod, context.catalog(), action.losses());
     }
 

@@ -64,13 +64,10 @@ public final class ReserveHandler extends ActionHandler<Action.ReserveCapacity> 
         boolean failed = listed.stream().noneMatch(held -> held.zone().equals(zone))
                 && (Boolean.TRUE.equals(zonesPending.get(zone)) || toBeListed.hasRunOut());
         String what = "The capacity reservation for " + action.instanceType() + " in " + zone;
+        String why =
+                failed ? " failed after EC2 had accepted the request." : " is still pending after " + toBeActive + ".";
         return failed || toBeActive.hasRunOut()
-                ? new StepState.Failed(
-                        what
-                                + (failed
-                                        ? " failed after EC2 had accepted the request."
-                                        : " is still pending after " + toBeActive + "."),
-                        advice())
+                ? new StepState.Failed(what + why, advice())
                 : new StepState.Running(what + " is pending.");
     }
 

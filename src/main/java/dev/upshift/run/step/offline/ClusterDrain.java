@@ -81,11 +81,9 @@ final class ClusterDrain implements Handler {
     }
 
     private boolean isOverdue(Pod pod) {
+        Duration limit = PAST_GRACE.plusSeconds(pod.spec().gracePeriodSeconds());
         return whileEnding
-                .computeIfAbsent(
-                        pod.ref(),
-                        unused ->
-                                context.timer(PAST_GRACE.plusSeconds(pod.spec().gracePeriodSeconds())))
+                .computeIfAbsent(pod.ref(), unused -> context.timer(limit))
                 .hasRunOut();
     }
 

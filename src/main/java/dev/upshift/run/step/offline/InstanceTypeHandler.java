@@ -69,14 +69,12 @@ public final class InstanceTypeHandler extends ActionHandler<Action.SetInstanceT
         Nodegroup.Template template = template().orElse(null);
         if (template == null) {
             String type = requireNonNull(action.instanceType());
+            String description = UpdateTemplates.descriptionOf(action);
             context.change(
                     "Creating a version of launch template " + action.source().id() + " with " + type + ".",
                     writers -> writers.ec2()
                             .createLaunchTemplateVersionOfType(
-                                    action.source(),
-                                    type,
-                                    UpdateTemplates.descriptionOf(action),
-                                    context.token("launch-template")));
+                                    action.source(), type, description, context.token("launch-template")));
             return;
         }
         Nodegroup group = context.nodegroup(action.nodegroup());
@@ -89,12 +87,11 @@ public final class InstanceTypeHandler extends ActionHandler<Action.SetInstanceT
     }
 
     private Optional<Nodegroup.Template> template() {
+        String id = action.source().id();
         return UpdateTemplates.of(
                 action,
                 action.instanceType() == null
                         ? List.of()
-                        : context.ports()
-                                .ec2()
-                                .launchTemplateVersions(action.source().id()));
+                        : context.ports().ec2().launchTemplateVersions(id));
     }
 }

@@ -105,22 +105,19 @@ record TerraformPlanReview(Plan plan, StepScope scope, TerraformPlan planned, Li
     }
 
     private Optional<Finding> overwrite() {
+        String lost = Words.some(handEdits.stream().map(AddonSetting::path).toList());
         return scope.subjectIn(planned)
-                .filter(addon -> !handEdits.isEmpty()
-                        && addon.after(Attribute.CONFLICTS)
-                                .filter(mode -> mode.is("OVERWRITE"))
-                                .isPresent())
+                .filter(addon -> !handEdits.isEmpty())
+                .filter(addon -> addon.after(Attribute.CONFLICTS)
+                        .filter(mode -> mode.is("OVERWRITE"))
+                        .isPresent())
                 .map(
                         addon -> Finding.blocker(RuleId.TF_OVERWRITES_ADDON)
                                 .about(addon.ref())
                                 .from(Source.of(Source.Type.TERRAFORM, Attribute.CONFLICTS.toString()))
                                 .saying(
                                         "Terraform would update %s with OVERWRITE, which discards these settings that were made in the cluster: %s."
-                                                .formatted(
-                                                        addon.address(),
-                                                        Words.some(handEdits.stream()
-                                                                .map(AddonSetting::path)
-                                                                .toList())),
+                                                .formatted(addon.address(), lost),
                                         "Set resolve_conflicts_on_update = \"PRESERVE\" for this add-on; terraform-aws-modules/eks defaults to OVERWRITE. Or move the settings into its configuration_values, and apply that first."));
     }
 }

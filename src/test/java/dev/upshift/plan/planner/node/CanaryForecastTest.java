@@ -190,8 +190,8 @@ class CanaryForecastTest {
 
     @Test
     void theMinimalStrategyLeavesOnlyTheCanaryToFit() {
-        PlanOptions minimal =
-                new PlanOptions(Set.of("apps"), Set.of(), PlanOptions.TestNodes.NONE).withCanary(CanarySize.parse("1"));
+        PlanOptions minimal = new PlanOptions(Set.of("apps"), Set.of(), PlanOptions.TestNodes.NONE, Set.of())
+                .withCanary(CanarySize.parse("1"));
 
         assertThat(peaks(plan(withQuota(12), Settings.DEFAULTS, minimal))).startsWith(1);
         assertThat(said(blockersOf(() -> plan(withQuota(11), Settings.DEFAULTS, minimal)), RuleId.SURGE_QUOTA))
@@ -202,7 +202,7 @@ class CanaryForecastTest {
 
     @Test
     void aReservedSurgeNeedsNoMoreQuotaThanWasChecked() {
-        PlanOptions reserved = new PlanOptions(Set.of(), Set.of("apps"), PlanOptions.TestNodes.NONE)
+        PlanOptions reserved = new PlanOptions(Set.of(), Set.of("apps"), PlanOptions.TestNodes.NONE, Set.of())
                 .withCanary(CanarySize.parse("1"))
                 .soaking(Duration.ZERO);
 
