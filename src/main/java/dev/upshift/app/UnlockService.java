@@ -18,28 +18,22 @@ public record UnlockService(LeasePort.Writer leases) {
 
     /** Releases the lock only if it still has the holder that the user confirmed. */
     public void free(String holder) {
-        for (int tries = 1; ; tries++) {
-            LeasePort.Lease lease = leases.read().orElse(null);
-            if (lease == null || lease.content().holder() == null) {
-                return;
-            }
-            LeasePort.Content held = lease.content();
-            if (!holder.equals(held.holder())) {
-                throw new UpshiftException(
-                        Reason.LOCK_HELD,
-                        "Another run (" + held.holder()
-                                + ") has taken the lock in the meantime, so the lock was not released.",
-                        "Follow that run with 'upshift status'.");
-            }
-            try {
-                leases.replace(
-                        lease.revision(), new LeasePort.Content(null, held.duration(), held.renewedAt(), held.note()));
-                return;
-            } catch (PortException e) {
-                if (e.kind() != PortException.Kind.CONFLICT || tries == TRIES) {
-                    throw e;
-                }
-            }
+        PortException.retryingConflicts(TRIES, () -> release(holder));
+    }
+
+    private void release(String holder) {
+        LeasePort.Lease lease = leases.read().orElse(null);
+        if (lease == null || lease.content().holder() == null) {
+            return;
         }
+        LeasePort.Content held = lease.content();
+        if (!holder.equals(held.holder())) {
+            throw new UpshiftException(
+                    Reason.LOCK_HELD,
+                    "Another run (" + held.holder()
+                            + ") has taken the lock in the meantime, so the lock was not released.",
+                    "Follow that run with 'upshift status'.");
+        }
+        leases.replace(lease.revision(), new LeasePort.Content(null, held.duration(), held.renewedAt(), held.note()));
     }
 }

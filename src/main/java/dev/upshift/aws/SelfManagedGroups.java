@@ -66,27 +66,27 @@ record SelfManagedGroups(Clients clients) {
     }
 
     Optional<SelfManagedGroup> named(String name) {
-        return describe(name)
-                .map(group -> new SelfManagedGroup(
-                        name,
-                        new Nodegroup.Scaling(
-                                AwsFields.number(group.minSize()),
-                                AwsFields.number(group.maxSize()),
-                                AwsFields.number(group.desiredCapacity())),
-                        templateOf(group)
-                                .map(template -> Objects.requireNonNullElse(template.version(), "$Default"))
-                                .orElse(null),
-                        group.instances().stream()
-                                .filter(instance -> AwsFields.text(instance.lifecycleStateAsString())
-                                        .matches("InService|Pending.*"))
-                                .map(instance -> new SelfManagedGroup.Member(
-                                        AwsFields.text(instance.instanceId()),
-                                        Optional.ofNullable(instance.launchTemplate())
-                                                .flatMap(template ->
-                                                        AwsFields.wholeNumber(AwsFields.text(template.version())))
-                                                .orElse(null)))
-                                .toList(),
-                        typesWithOwnTemplate(group)));
+        return describe(name).map(group -> selfManaged(name, group));
+    }
+
+    private static SelfManagedGroup selfManaged(String name, AutoScalingGroup group) {
+        Nodegroup.Scaling sizes = new Nodegroup.Scaling(
+                AwsFields.number(group.minSize()),
+                AwsFields.number(group.maxSize()),
+                AwsFields.number(group.desiredCapacity()));
+        String version = templateOf(group)
+                .map(template -> Objects.requireNonNullElse(template.version(), "$Default"))
+                .orElse(null);
+        List<SelfManagedGroup.Member> members = group.instances().stream()
+                .filter(instance ->
+                        AwsFields.text(instance.lifecycleStateAsString()).matches("InService|Pending.*"))
+                .map(instance -> new SelfManagedGroup.Member(
+                        AwsFields.text(instance.instanceId()),
+                        Optional.ofNullable(instance.launchTemplate())
+                                .flatMap(template -> AwsFields.wholeNumber(AwsFields.text(template.version())))
+                                .orElse(null)))
+                .toList();
+        return new SelfManagedGroup(name, sizes, version, members, typesWithOwnTemplate(group));
     }
 
     private static List<String> typesWithOwnTemplate(AutoScalingGroup group) {

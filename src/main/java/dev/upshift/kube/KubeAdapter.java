@@ -19,6 +19,7 @@ import dev.upshift.model.ObjectKind;
 import dev.upshift.model.ObjectRef;
 import dev.upshift.model.Version;
 import dev.upshift.model.controller.Crd;
+import dev.upshift.model.controller.Delivery;
 import dev.upshift.model.controller.Installation;
 import dev.upshift.model.controller.LogLine;
 import dev.upshift.model.controller.MetricUse;
@@ -282,13 +283,8 @@ class KubeAdapter implements KubePort {
             @Nullable ObjectRef source,
             @Nullable String roleArn,
             DeliveryReader deliveries) {
-        return new Installation(
-                workload,
-                releaseOf(object),
-                serviceAccountOf(object),
-                roleArn,
-                source,
-                source == null ? null : deliveries.read(source).orElse(null));
+        Delivery delivery = source == null ? null : deliveries.read(source).orElse(null);
+        return new Installation(workload, releaseOf(object), serviceAccountOf(object), roleArn, source, delivery);
     }
 
     private static @Nullable ObjectRef releaseOf(JsonNode object) {

@@ -37,16 +37,7 @@ record NodePatches(ApiServer server) {
 
     /** Kubelets and controllers write to nodes all the time, so a conflict is tried again at once. */
     void setTaint(String name, Taint taint, boolean present) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                patchTaints(name, taint, present);
-                return;
-            } catch (PortException e) {
-                if (e.kind() != PortException.Kind.CONFLICT || attempt == MOST_ATTEMPTS) {
-                    throw e;
-                }
-            }
-        }
+        PortException.retryingConflicts(MOST_ATTEMPTS, () -> patchTaints(name, taint, present));
     }
 
     private void patchTaints(String name, Taint taint, boolean present) {

@@ -108,17 +108,12 @@ public record CapacityReportReader(ReadPorts ports, Snapshot snapshot) {
                 .orElse(null);
         SubnetRoom room = group == null ? null : SubnetRoom.of(group, snapshot);
         int surge = group == null ? 0 : Surge.of(group, subnets);
-        return new CapacityReport.Entry(
-                group == null ? null : group.name(),
-                type,
-                wanted.market(),
-                zones,
-                quota,
-                wanted.quota()
-                        .flatMap(key -> key.quotaClass().code(key.market()))
-                        .orElse(null),
-                surge,
-                room == null ? null : room.perNode(),
-                room == null ? List.of() : room.zonesShortOf(surge));
+        String name = group == null ? null : group.name();
+        String code = wanted.quota()
+                .flatMap(key -> key.quotaClass().code(key.market()))
+                .orElse(null);
+        Integer perNode = room == null ? null : room.perNode();
+        List<String> shortOf = room == null ? List.of() : room.zonesShortOf(surge);
+        return new CapacityReport.Entry(name, type, wanted.market(), zones, quota, code, surge, perNode, shortOf);
     }
 }

@@ -48,15 +48,11 @@ public record ClusterSummary(
             boolean atZero = !groups.isEmpty()
                     && groups.stream().allMatch(group -> group.scaling().desired() == 0);
             Optional<Instant> deadline = RollbackWindow.deadline(updates.get()).filter(now::isBefore);
+            List<NodegroupAmi> amis = groups.stream()
+                    .map(group -> NodegroupAmi.of(group, now, null))
+                    .toList();
             return new ClusterSummary(
-                    cluster,
-                    oldest.orElse(null),
-                    atZero,
-                    groups.stream()
-                            .map(group -> NodegroupAmi.of(group, now, null))
-                            .toList(),
-                    deadline.orElse(null),
-                    reads.unread());
+                    cluster, oldest.orElse(null), atZero, amis, deadline.orElse(null), reads.unread());
         }
     }
 }

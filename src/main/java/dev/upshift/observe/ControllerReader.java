@@ -18,6 +18,7 @@ import dev.upshift.model.controller.Installation;
 import dev.upshift.model.controller.MetricUse;
 import dev.upshift.model.controller.NodeClass;
 import dev.upshift.model.controller.NodePool;
+import dev.upshift.model.controller.ReleaseHistory;
 import dev.upshift.model.controller.RolePermissions;
 import dev.upshift.model.kube.CronJob;
 import dev.upshift.model.kube.PodSpec;
@@ -26,6 +27,7 @@ import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.policy.controller.InstalledComponent;
 import dev.upshift.port.PortException;
 import dev.upshift.port.ReadPorts;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -82,21 +84,15 @@ record ControllerReader(ReadPorts ports, Reads reads, Catalog catalog) {
                 .distinct()
                 .toList();
         List<RolePermissions> roles = reads.each(controllers, found -> rolesOf(found, installations).stream());
+        List<Installation> all = new ArrayList<>(installations);
+        all.addAll(sourcesOfMovable(snapshot, cronJobs.get(), installations));
+        List<ReleaseHistory> histories = reads.eachSource(
+                Source.Type.RELEASE_HISTORY,
+                releases,
+                release -> Stream.of(ports.helmStorage().history(release)));
+        List<NodeClass> published = withPublications(classes.get(), snapshot);
         return new ControllerState(
-                Stream.concat(
-                                installations.stream(),
-                                sourcesOfMovable(snapshot, cronJobs.get(), installations).stream())
-                        .toList(),
-                reads.eachSource(
-                        Source.Type.RELEASE_HISTORY,
-                        releases,
-                        release -> Stream.of(ports.helmStorage().history(release))),
-                crds.get(),
-                pools.get(),
-                withPublications(classes.get(), snapshot),
-                metrics.get(),
-                roles,
-                reservations.get());
+                all, histories, crds.get(), pools.get(), published, metrics.get(), roles, reservations.get());
     }
 
     /** A default add-on from git counts too, because its manual step names the same objects. */

@@ -12,6 +12,7 @@ import dev.upshift.model.snapshot.Symptoms;
 import dev.upshift.port.ReadPorts;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -39,16 +40,15 @@ public record SymptomReader(ReadPorts ports) {
                     Source.Type.SCALING_GROUPS,
                     () -> reads.each(groups, name -> ports.autoScaling().scalingGroup(name).stream()));
             Supplier<List<Reservation>> reservations = reads.start(Source.Type.RESERVATIONS, ports.ec2()::reservations);
-            Supplier<List<String>> temporary = reads.start(
-                    Source.Type.NODEGROUPS,
-                    () -> reads.each(
-                            groups,
-                            name -> ports
-                                    .eks()
-                                    .groupDetail(name)
-                                    .filter(GroupDetail::hasTemporaryTag)
-                                    .map(GroupDetail::nodegroup)
-                                    .stream()));
+            Function<String, Stream<String>> ifTemporary = name ->
+                    ports
+                            .eks()
+                            .groupDetail(name)
+                            .filter(GroupDetail::hasTemporaryTag)
+                            .map(GroupDetail::nodegroup)
+                            .stream();
+            Supplier<List<String>> temporary =
+                    reads.start(Source.Type.NODEGROUPS, () -> reads.each(groups, ifTemporary));
             Set<String> endpoints = snapshot.cluster().subnetIds().stream()
                     .findFirst()
                     .filter(subnet ->

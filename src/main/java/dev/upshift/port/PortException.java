@@ -110,4 +110,18 @@ public final class PortException extends UpshiftException {
     public UnreadableSource asUnread(Source source) {
         return new UnreadableSource(source, problem().message(), permission);
     }
+
+    /** Repeats a compare-and-swap, which must read the object again each time, while another writer wins. */
+    public static void retryingConflicts(int attempts, Runnable write) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                write.run();
+                return;
+            } catch (PortException e) {
+                if (e.kind() != Kind.CONFLICT || attempt == attempts) {
+                    throw e;
+                }
+            }
+        }
+    }
 }

@@ -40,17 +40,10 @@ public final class HtmlReports {
         FindingsView culprits = FindingsView.of(new Findings(RehearsalView.culprits(rehearsal), rehearsal.unread()));
         boolean nothingToList =
                 culprits.groups().isEmpty() && rehearsal.unread().isEmpty();
-        return render(
-                "Rehearsal: " + rehearsal.title(),
-                culprits,
-                rules,
-                Map.of(
-                        "rehearsal",
-                        plain(RehearsalView.of(rehearsal)),
-                        "chart",
-                        plain(TimelineChart.of(rehearsal)),
-                        "withoutFindings",
-                        nothingToList));
+        Object view = plain(RehearsalView.of(rehearsal));
+        Object chart = plain(TimelineChart.of(rehearsal));
+        Map<String, Object> model = Map.of("rehearsal", view, "chart", chart, "withoutFindings", nothingToList);
+        return render("Rehearsal: " + rehearsal.title(), culprits, rules, model);
     }
 
     /** @param html trusted to be safe */

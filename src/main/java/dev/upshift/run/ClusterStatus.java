@@ -100,13 +100,8 @@ public record ClusterStatus(
             Lock lock = lease == null ? null : lockIn(lease.content()).orElse(null);
             return of(snapshot, nodes, lock, LeaseNotes.of(lease, ports), List.of(), restoreCommand);
         } catch (PortException e) {
-            return of(
-                    snapshot,
-                    nodes,
-                    null,
-                    LeaseNote.EMPTY,
-                    List.of(e.asUnread(Source.of(Source.Type.LOCK))),
-                    restoreCommand);
+            UnreadableSource unread = e.asUnread(Source.of(Source.Type.LOCK));
+            return of(snapshot, nodes, null, LeaseNote.EMPTY, List.of(unread), restoreCommand);
         }
     }
 

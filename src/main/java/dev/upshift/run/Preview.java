@@ -43,13 +43,7 @@ public record Preview(
     }
 
     public Preview with(List<Finding> more) {
-        return new Preview(
-                plan,
-                stagesDone,
-                stages,
-                steps,
-                Stream.concat(more.stream(), findings.stream()).toList(),
-                supersedes,
-                windows);
+        List<Finding> all = Stream.concat(more.stream(), findings.stream()).toList();
+        return new Preview(plan, stagesDone, stages, steps, all, supersedes, windows);
     }
 }

@@ -87,16 +87,14 @@ record Restoration(Session session) {
 
     /** One for each restore that failed. */
     static List<Finding> findings(Map<Step, Problem> failures, Severity severity) {
-        return failures.entrySet().stream()
-                .map(failure -> Finding.of(RuleId.CHANGE_NOT_RESTORED, severity)
-                        .keyedBy(failure.getKey().id().text())
-                        .saying(
-                                RestoreTraits.of((TemporaryAction)
-                                                        failure.getKey().action())
-                                                .description() + " "
-                                        + whyOf(failure.getValue()),
-                                failure.getValue().fix()))
-                .toList();
+        List<Finding> findings = new ArrayList<>();
+        failures.forEach((step, problem) -> {
+            String change = RestoreTraits.of((TemporaryAction) step.action()).description();
+            findings.add(Finding.of(RuleId.CHANGE_NOT_RESTORED, severity)
+                    .keyedBy(step.id().text())
+                    .saying(change + " " + whyOf(problem), problem.fix()));
+        });
+        return findings;
     }
 
     private static String whyOf(Problem problem) {

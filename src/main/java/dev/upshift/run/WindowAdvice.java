@@ -60,23 +60,20 @@ public record WindowAdvice(MaintenanceCalendar calendar) {
     List<Finding> tooLong(List<Need> needs, Severity severity) {
         return needs.stream()
                 .filter(need -> calendar.hasNoWindowFor(need.time()))
-                .map(
-                        need -> Finding.of(RuleId.WINDOW_TOO_SHORT, severity)
-                                .keyedBy(need.step().id().text())
-                                .saying(
-                                        "Step %s needs about %s%s, but the longest maintenance window lasts %s."
-                                                .formatted(
-                                                        need.step().id(),
-                                                        Durations.format(need.time()),
-                                                        need.time()
-                                                                        .equals(need.step()
-                                                                                .estimate())
-                                                                ? ""
-                                                                : " with the steps that must follow it",
-                                                        Durations.format(calendar.longestWindow()
-                                                                .orElseThrow())),
-                                        "Give apply a longer window in the settings, or run it with --ignore-windows at a time that you choose. For a node group, you can also raise its maxUnavailable and plan again."))
+                .map(need -> tooShort(need, severity))
                 .toList();
+    }
+
+    private Finding tooShort(Need need, Severity severity) {
+        String followers = need.time().equals(need.step().estimate()) ? "" : " with the steps that must follow it";
+        String longest = Durations.format(calendar.longestWindow().orElseThrow());
+        String summary = "Step %s needs about %s%s, but the longest maintenance window lasts %s."
+                .formatted(need.step().id(), Durations.format(need.time()), followers, longest);
+        return Finding.of(RuleId.WINDOW_TOO_SHORT, severity)
+                .keyedBy(need.step().id().text())
+                .saying(
+                        summary,
+                        "Give apply a longer window in the settings, or run it with --ignore-windows at a time that you choose. For a node group, you can also raise its maxUnavailable and plan again.");
     }
 
     /** The first open time that is long enough for one of the steps. */

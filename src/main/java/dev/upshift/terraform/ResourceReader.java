@@ -2,6 +2,7 @@ package dev.upshift.terraform;
 
 import dev.upshift.model.terraform.Attribute;
 import dev.upshift.model.terraform.Effect;
+import dev.upshift.model.terraform.Loss;
 import dev.upshift.model.terraform.Resource;
 import dev.upshift.model.terraform.ResourceKind;
 import dev.upshift.model.terraform.Ties;
@@ -136,17 +137,9 @@ final class ResourceReader {
         ArgumentChange change = new ArgumentChange(before, after, unknown, secretBefore, secretAfter);
         boolean tied =
                 kind.isContext() || effect == Effect.UPDATE || (effect != Effect.NONE && kind != ResourceKind.OTHER);
-        return new Resource(
-                address,
-                type,
-                kind,
-                managed,
-                effect,
-                reason,
-                forcedBy,
-                detail(kind, change),
-                tied ? new TiesReader(type, kind, effect, change).ties() : Ties.NONE,
-                effect == Effect.UPDATE ? new LossReader(type, kind, change).losses() : List.of());
+        Ties ties = tied ? new TiesReader(type, kind, effect, change).ties() : Ties.NONE;
+        List<Loss> losses = effect == Effect.UPDATE ? new LossReader(type, kind, change).losses() : List.of();
+        return new Resource(address, type, kind, managed, effect, reason, forcedBy, detail(kind, change), ties, losses);
     }
 
     private Resource.Detail detail(ResourceKind kind, ArgumentChange change) {

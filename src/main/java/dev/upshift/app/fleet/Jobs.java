@@ -61,18 +61,9 @@ public record Jobs(
                 List<ObjectNode> batch = new ArrayList<>();
                 for (Fleet.Member member : members.subList(start, Math.min(start + atOnce, members.size()))) {
                     objects.add(configMap(member, wave));
-                    batch.add(job(
-                            "apply",
-                            member,
-                            wave,
-                            before,
-                            List.of(
-                                    "apply",
-                                    PLAN,
-                                    "--yes",
-                                    "--all-stages",
-                                    "--expect-digest",
-                                    requireNonNull(campaign.of(member).digest()))));
+                    String digest = requireNonNull(campaign.of(member).digest());
+                    List<String> apply = List.of("apply", PLAN, "--yes", "--all-stages", "--expect-digest", digest);
+                    batch.add(job("apply", member, wave, before, apply));
                 }
                 objects.addAll(batch);
                 before = namesOf(batch);

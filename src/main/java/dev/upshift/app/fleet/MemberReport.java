@@ -139,14 +139,8 @@ final class MemberReport {
     }
 
     FleetRun.Standing standing() {
-        return new FleetRun.Standing(
-                member.name(),
-                wave,
-                state == FleetRun.State.NOT_STARTED && hasChanges() ? FleetRun.State.PAUSED : state,
-                message,
-                edits,
-                problem,
-                LeftBehind.of(changes(), restoreCommand).orElse(null),
-                isRead ? null : true);
+        FleetRun.State shown = state == FleetRun.State.NOT_STARTED && hasChanges() ? FleetRun.State.PAUSED : state;
+        LeftBehind left = LeftBehind.of(changes(), restoreCommand).orElse(null);
+        return new FleetRun.Standing(member.name(), wave, shown, message, edits, problem, left, isRead ? null : true);
     }
 }

@@ -115,19 +115,14 @@ public final class FleetAnnouncer extends Announcer {
         List<FleetRun.Standing> paused = in(run, FleetRun.State.PAUSED);
         List<FleetRun.Standing> concerned = event == NotificationEvent.FAILED ? failed : paused;
         Problem problem = run.problem();
+        String message = problem == null ? run.message() : problem.message() + " " + run.message();
+        List<FleetRun.Standing> clusters = Stream.of(failed, paused, in(run, FleetRun.State.UNKNOWN))
+                .flatMap(List::stream)
+                .toList();
+        String next = run.exitCode() == ExitCode.OK ? null : resume;
+        Scope where = scopeOf(concerned);
         Notification last = new Notification(
-                event,
-                scopeOf(concerned),
-                problem == null ? run.message() : problem.message() + " " + run.message(),
-                problem,
-                List.of(),
-                List.of(),
-                Stream.of(failed, paused, in(run, FleetRun.State.UNKNOWN))
-                        .flatMap(List::stream)
-                        .toList(),
-                run.leftBehind(),
-                run.exitCode() == ExitCode.OK ? null : resume,
-                null);
+                event, where, message, problem, List.of(), List.of(), clusters, run.leftBehind(), next, null);
         if (!concerned.isEmpty() && concerned.stream().allMatch(cluster -> settings.containsKey(cluster.name()))) {
             notifier.end(
                     last,

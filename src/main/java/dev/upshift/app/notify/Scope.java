@@ -5,6 +5,7 @@ import dev.upshift.model.fleet.Campaign;
 import dev.upshift.model.fleet.Fleet;
 import dev.upshift.plan.Plan;
 import dev.upshift.run.journal.RunEvent;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,28 +61,14 @@ public record Scope(
     }
 
     Scope on(Fleet.Member member) {
-        return new Scope(
-                member.name(),
-                member.target() instanceof Target.Eks eks ? eks.region() : null,
-                member.target() instanceof Target.SandboxDir,
-                target,
-                plan,
-                campaign,
-                wave,
-                stage,
-                step);
+        String ownRegion = member.target() instanceof Target.Eks eks ? eks.region() : null;
+        boolean isSandbox = member.target() instanceof Target.SandboxDir;
+        return new Scope(member.name(), ownRegion, isSandbox, target, plan, campaign, wave, stage, step);
     }
 
     Scope at(RunEvent event) {
-        return new Scope(
-                cluster,
-                region,
-                sandbox,
-                target,
-                event.plan(),
-                campaign,
-                wave,
-                event.stage() == null ? null : event.stage().toString(),
-                event.step() == null ? null : event.step().toString());
+        String ownStage = Objects.toString(event.stage(), null);
+        String ownStep = Objects.toString(event.step(), null);
+        return new Scope(cluster, region, sandbox, target, event.plan(), campaign, wave, ownStage, ownStep);
     }
 }

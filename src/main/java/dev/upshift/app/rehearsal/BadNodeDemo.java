@@ -85,15 +85,9 @@ public final class BadNodeDemo {
         }
         Rehearsal rehearsal =
                 new RehearsalService(context, saved, before).rehearse(Set.of(Fault.APP_BREAKS), BROKEN.path());
-        return new Story(
-                before,
-                saved.plan(),
-                BROKEN,
-                CANARY,
-                events,
-                stop,
-                connection.observer().snapshot(),
-                Objects.requireNonNull(rehearsal.blastRadius()));
+        Rehearsal.BlastRadius radius = Objects.requireNonNull(rehearsal.blastRadius());
+        Snapshot after = connection.observer().snapshot();
+        return new Story(before, saved.plan(), BROKEN, CANARY, events, stop, after, radius);
     }
 
     private static ClusterSpec cluster() {

@@ -4,6 +4,7 @@ import dev.upshift.catalog.Catalog;
 import dev.upshift.catalog.Components;
 import dev.upshift.manifest.pins.Pin;
 import dev.upshift.model.KubeVersion;
+import dev.upshift.model.Source;
 import dev.upshift.model.Version;
 import dev.upshift.model.kube.Image;
 import dev.upshift.model.settings.Settings;
@@ -117,17 +118,9 @@ public record PinnedComponent(String id, ChartVersions charts, Pin pin) {
     }
 
     public ReleaseChoice choice(Catalog catalog, Settings settings, LocalDate today, KubeVersion target) {
-        return new ReleaseChoice(
-                new InstalledComponent(
-                        id,
-                        component(),
-                        pin.object(),
-                        release().orElse(null),
-                        pin.version().place()),
-                catalog,
-                settings,
-                today,
-                target,
-                null);
+        Source place = pin.version().place();
+        InstalledComponent installed =
+                new InstalledComponent(id, component(), pin.object(), release().orElse(null), place);
+        return new ReleaseChoice(installed, catalog, settings, today, target, null);
     }
 }

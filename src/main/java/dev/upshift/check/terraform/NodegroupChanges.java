@@ -23,8 +23,6 @@ import java.util.stream.Stream;
 /** Finds in-place updates that replace a node group's nodes, and changes that are unsafe in the same apply. */
 @AutoService(Explained.class)
 public final class NodegroupChanges extends PlanRule {
-    private static final List<Attribute> ROLLING =
-            List.of(Attribute.VERSION, Attribute.RELEASE, Attribute.TEMPLATE_VERSION);
 
     public NodegroupChanges() {
         super(
@@ -70,8 +68,8 @@ public final class NodegroupChanges extends PlanRule {
                         "Remove its instance_refresh, unless a termination handler drains the nodes.");
     }
 
-    private static Optional<Attribute> causeOfUpdate(Resource group) {
-        return ROLLING.stream()
+    static Optional<Attribute> causeOfUpdate(Resource group) {
+        return Stream.of(Attribute.VERSION, Attribute.RELEASE, Attribute.TEMPLATE_VERSION)
                 .filter(attribute -> group.shift(attribute).isPresent() || group.isUnknown(attribute))
                 .findFirst();
     }

@@ -34,8 +34,6 @@ public record StepScope(
         boolean forced,
         List<String> mayChange,
         Map<UpdateSubject, Map<Attribute, String>> earlier) {
-    private static final List<Attribute> OF_NODES =
-            List.of(Attribute.VERSION, Attribute.RELEASE, Attribute.TEMPLATE_VERSION);
 
     /** These only steer the update, or follow from it. */
     private static final Set<String> INCIDENTAL =
@@ -109,9 +107,7 @@ public record StepScope(
         }
         return resource.effect().endsObject()
                 || (resource.effect() == Effect.UPDATE
-                        && OF_NODES.stream()
-                                .anyMatch(attribute ->
-                                        resource.shift(attribute).isPresent() || resource.isUnknown(attribute)));
+                        && NodegroupChanges.causeOfUpdate(resource).isPresent());
     }
 
     private Finding alongside(Resource other) {

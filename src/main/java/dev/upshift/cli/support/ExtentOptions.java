@@ -5,6 +5,7 @@ import dev.upshift.model.UpshiftException;
 import dev.upshift.plan.StepId;
 import dev.upshift.run.RunOptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.Stack;
 import org.jspecify.annotations.Nullable;
@@ -65,15 +66,11 @@ public final class ExtentOptions {
                     "--abandon runs no stage, so --all-stages and --until cannot be used with it.", "Leave one out.");
         }
         RunOptions.Extent forward = allStages ? RunOptions.Extent.ALL_STAGES : RunOptions.Extent.ONE_STAGE;
-        return new RunOptions(
-                abandon ? RunOptions.Extent.ABANDON : forward,
-                until,
-                deadline == null ? null : deadline.seenFrom(now),
-                supersede == null ? null : new RunOptions.Supersede(supersede),
-                pollInterval,
-                lockDuration,
-                ApplyService.holderName(),
-                ignoreWindows);
+        RunOptions.Extent extent = abandon ? RunOptions.Extent.ABANDON : forward;
+        Instant end = deadline == null ? null : deadline.seenFrom(now);
+        RunOptions.Supersede other = supersede == null ? null : new RunOptions.Supersede(supersede);
+        String holder = ApplyService.holderName();
+        return new RunOptions(extent, until, end, other, pollInterval, lockDuration, holder, ignoreWindows);
     }
 
     public boolean abandons() {

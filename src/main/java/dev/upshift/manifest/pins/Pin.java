@@ -73,12 +73,7 @@ public record Pin(
     }
 
     Pin atFirstLine() {
-        return new Pin(
-                form,
-                object,
-                artifact,
-                new Field(version.place().at(1), version.key(), version.value(), version.beside()),
-                release,
-                sharedBy);
+        Field field = new Field(version.place().at(1), version.key(), version.value(), version.beside());
+        return new Pin(form, object, artifact, field, release, sharedBy);
     }
 }

@@ -64,13 +64,8 @@ public final class PinReader {
         for (JsonNode container :
                 workload.path("spec").path("template").path("spec").path("containers")) {
             Field image = Field.of(container, "image", "", source);
-            found.pins.add(new Pin(
-                    Pin.Form.IMAGE,
-                    refOf(workload),
-                    new Pin.Artifact(new Image(image.value()).repository(), "", null),
-                    image,
-                    Pin.Release.UNKNOWN,
-                    null));
+            Pin.Artifact artifact = new Pin.Artifact(new Image(image.value()).repository(), "", null);
+            found.pins.add(new Pin(Pin.Form.IMAGE, refOf(workload), artifact, image, Pin.Release.UNKNOWN, null));
         }
     }
 

@@ -167,16 +167,10 @@ public record Snapshot(
 
     /** The sources that the inventory could not read are added to the snapshot's own list. */
     public Snapshot with(Inventory read) {
-        return new Snapshot(
-                takenAt,
-                target,
-                eks,
-                offerings,
-                capacity,
-                kubernetes,
-                read.withUnread(List.of()),
-                Stream.concat(unread.stream(), read.unread().stream()).toList(),
-                surroundings);
+        Inventory objects = read.withUnread(List.of());
+        List<UnreadableSource> all =
+                Stream.concat(unread.stream(), read.unread().stream()).toList();
+        return new Snapshot(takenAt, target, eks, offerings, capacity, kubernetes, objects, all, surroundings);
     }
 
     public Snapshot with(SnapshotDetails read) {

@@ -92,17 +92,10 @@ public record PlanProgress(
 
     /** Forgets the passed steps when the current stage changes. */
     PlanProgress withStagesDone(List<StageId> done) {
+        StoredBaseline kept = done.containsAll(stages) ? null : baseline;
         return done.equals(stagesDone)
                 ? this
                 : new PlanProgress(
-                        digest,
-                        title,
-                        stages,
-                        done,
-                        List.of(),
-                        begun,
-                        done.containsAll(stages) ? null : baseline,
-                        null,
-                        null);
+                        digest, title, stages, done, List.of(), begun, kept, /* soak= */ null, /* undo= */ null);
     }
 }

@@ -125,33 +125,27 @@ public final class Copying {
                 .map(Subnet::id)
                 .findFirst()
                 .orElse("");
+        String type = node.label(Node.INSTANCE_TYPE_LABEL).orElse("");
+        Instance.Launch launch = new Instance.Launch(node.kubelet(), group.releaseVersion(), group.launchTemplate());
         return new Instance(
-                node.name(),
-                group.name(),
-                subnetId,
-                node.label(Node.INSTANCE_TYPE_LABEL).orElse(""),
-                new Instance.Launch(node.kubelet(), group.releaseVersion(), group.launchTemplate()),
-                Instance.Stage.RUNNING,
-                node.createdAt());
+                node.name(), group.name(), subnetId, type, launch, Instance.Stage.RUNNING, node.createdAt());
     }
 
     private static Snapshot.Capacity capacityWithout(List<Instance> instances, Snapshot snapshot) {
         Snapshot.Capacity seen = snapshot.capacity();
         Map<String, Long> addresses = instances.stream().collect(groupingBy(Instance::subnetId, counting()));
-        return new Snapshot.Capacity(
-                seen.subnets().stream()
-                        .map(subnet -> subnet.plus(
-                                addresses.getOrDefault(subnet.id(), 0L).intValue()))
-                        .toList(),
-                seen.instanceTypes(),
-                seen.quotas().stream()
-                        .map(quota -> new VcpuQuota(
-                                quota.quotaClass(),
-                                quota.market(),
-                                quota.limit(),
-                                quota.used() - vcpusOf(instances, quota, snapshot)))
-                        .toList(),
-                seen.eniConfigs());
+        List<Subnet> subnets = seen.subnets().stream()
+                .map(subnet ->
+                        subnet.plus(addresses.getOrDefault(subnet.id(), 0L).intValue()))
+                .toList();
+        List<VcpuQuota> quotas = seen.quotas().stream()
+                .map(quota -> new VcpuQuota(
+                        quota.quotaClass(),
+                        quota.market(),
+                        quota.limit(),
+                        quota.used() - vcpusOf(instances, quota, snapshot)))
+                .toList();
+        return new Snapshot.Capacity(subnets, seen.instanceTypes(), quotas, seen.eniConfigs());
     }
 
     private static int vcpusOf(List<Instance> instances, VcpuQuota quota, Snapshot snapshot) {

@@ -11,6 +11,7 @@ import dev.upshift.model.aws.AmiType;
 import dev.upshift.model.aws.Nodegroup;
 import dev.upshift.model.aws.ec2.LaunchTemplateVersion;
 import dev.upshift.model.aws.ec2.ScalingGroupSettings;
+import dev.upshift.model.aws.ec2.TrafficSource;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.planner.draft.ClusterIndex;
 import dev.upshift.plan.planner.draft.Draft;
@@ -53,15 +54,10 @@ public final class NodegroupReplacement {
         checkOptions(version);
         Nodegroup.Template template = template();
         Optional<ScalingGroupSettings> attached = index.details().scalingGroupOf(old.name());
+        List<TrafficSource> sources =
+                attached.map(ScalingGroupSettings::trafficSources).orElse(List.of());
         MigrationAction.CreateNodegroup creation = new MigrationAction.CreateNodegroup(
-                name(),
-                old.name(),
-                version,
-                amiType,
-                release(version),
-                instanceTypes(template),
-                template,
-                attached.map(ScalingGroupSettings::trafficSources).orElse(List.of()));
+                name(), old.name(), version, amiType, release(version), instanceTypes(template), template, sources);
         Nodegroup replacement = creation.after(old);
         MoveDestination destination = new MoveDestination(replacement.name(), wanted.pin());
         destination.requireLabelOn(old, index);

@@ -48,12 +48,8 @@ public record InPlaceCanaries(Draft draft) {
                                             "If the canary of Auto Scaling group " + group.name()
                                                     + " fails, Upshift replaces no further instance, but it cannot undo those that it has replaced.",
                                             "To go back, apply the plan with --abandon, set the group to its earlier launch template version, and drain and terminate the new instances."));
-                    return trial(
-                                    drain,
-                                    steps,
-                                    size,
-                                    nodes,
-                                    " They are then terminated, and Auto Scaling launches their replacements.")
+                    String afterwards = " They are then terminated, and Auto Scaling launches their replacements.";
+                    return trial(drain, steps, size, nodes, afterwards)
                             .then(soak(steps, group.ref(), "replaces no further instance"))
                             .then(drain);
                 })

@@ -107,11 +107,8 @@ record ScalingGroupUpdates(Draft draft, NodeVersionChange change) {
         List<Pod> pods = change.nodes().pods().stream()
                 .filter(pod -> nodes.contains(pod.node()))
                 .toList();
-        return drain.drain(
-                        pods,
-                        nodes.size(),
-                        last,
-                        rest -> new InPlaceCanaries(draft).before(rest, drain, group, nodes.size()))
+        InPlaceCanaries canaries = new InPlaceCanaries(draft);
+        return drain.drain(pods, nodes.size(), last, rest -> canaries.before(rest, drain, group, nodes.size()))
                 .within(drain.cordon())
                 .within(widening);
     }
