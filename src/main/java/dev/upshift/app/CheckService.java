@@ -69,12 +69,10 @@ public record CheckService(CommandContext context, Snapshot snapshot) {
     }
 
     private Findings check(KubeVersion target, List<Finding> health) {
-        CheckRequest request = new CheckRequest(
-                target,
-                snapshot.target() instanceof Target.SandboxDir
-                        ? null
-                        : localKubectl().orElse(null),
-                context.settings());
+        KubeVersion kubectl = snapshot.target() instanceof Target.SandboxDir
+                ? null
+                : localKubectl().orElse(null);
+        CheckRequest request = new CheckRequest(target, kubectl, context.settings());
         List<Finding> findings = new ArrayList<>(Readiness.of(request, context.evidenceOf(snapshot)));
         findings.addAll(TemporaryValues.findingsIn(snapshot));
         findings.addAll(health);

@@ -57,10 +57,9 @@ public record DoctorService(CommandContext context, Connection connection) {
     }
 
     private static Findings withChanges(Findings found, LeaseNote note, String restoreCommand) {
+        Stream<Finding> unrecorded = found.findings().stream().filter(finding -> !isRecorded(finding, note));
         return new Findings(
-                Stream.concat(
-                                note.findings(restoreCommand).stream(),
-                                found.findings().stream().filter(finding -> !isRecorded(finding, note)))
+                Stream.concat(note.findings(restoreCommand).stream(), unrecorded)
                         .toList(),
                 found.unread());
     }

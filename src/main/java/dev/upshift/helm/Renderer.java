@@ -54,12 +54,9 @@ record Renderer(
     }
 
     private List<String> arguments(String verb, List<String> integers, List<String> flags) {
-        return Stream.of(
-                        List.of(verb, stored.release().name()),
-                        chart,
-                        List.of("--namespace", namespace(), "--no-hooks", "--values", "-"),
-                        Integers.asFlags(stored.values(), integers),
-                        flags)
+        List<String> command = List.of(verb, stored.release().name());
+        List<String> options = List.of("--namespace", namespace(), "--no-hooks", "--values", "-");
+        return Stream.of(command, chart, options, Integers.asFlags(stored.values(), integers), flags)
                 .flatMap(List::stream)
                 .toList();
     }

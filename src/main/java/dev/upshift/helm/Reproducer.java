@@ -115,12 +115,9 @@ final class Reproducer {
                 return new Reproduction(
                         best.integers(), differences, "A dry run on the cluster failed. " + dryRunFailure);
             }
-            return new Reproduction(
-                    best.integers(),
-                    differences,
-                    differences.isEmpty() && lacksSubcharts && installed.hasSubcharts()
-                            ? "Its subcharts are not available, so their objects were not compared."
-                            : null);
+            boolean isPartial = differences.isEmpty() && lacksSubcharts && installed.hasSubcharts();
+            String doubt = isPartial ? "Its subcharts are not available, so their objects were not compared." : null;
+            return new Reproduction(best.integers(), differences, doubt);
         }
 
         /** Finds which values were integers when the release was installed. */

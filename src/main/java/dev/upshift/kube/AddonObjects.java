@@ -49,12 +49,8 @@ record AddonObjects(DefaultAddon addon, JsonNode workload, List<JsonNode> config
         String role = account.map(found -> found.at("/metadata/annotations"))
                 .map(annotations -> KubeFields.optionalText(annotations, "eks.amazonaws.com/role-arn"))
                 .orElse(null);
-        return new AddonInstall(
-                addon,
-                new Image(KubeFields.text(mainContainer(), "image")),
-                Owners.of(workload),
-                role,
-                AddonSettings.of(this));
+        Image image = new Image(KubeFields.text(mainContainer(), "image"));
+        return new AddonInstall(addon, image, Owners.of(workload), role, AddonSettings.of(this));
     }
 
     JsonNode podSpec() {

@@ -98,14 +98,11 @@ record HelmStorageAdapter(ApiServer server) implements HelmStoragePort.Writer {
                 .orElse(Revision.State.OTHER);
         boolean ours = KubeFields.text(secret.at("/metadata/labels"), Revision.LABEL)
                 .equals(Integer.toString(stored.number()));
+        String name = KubeFields.text(chart, "name");
+        String version = KubeFields.text(chart, "version");
+        boolean serverSide = KubeFields.text(record, "apply_method").equals("ssa");
         return new Revision(
-                stored.number(),
-                state,
-                KubeFields.text(chart, "name"),
-                KubeFields.text(chart, "version"),
-                ours,
-                KubeFields.text(record, "apply_method").equals("ssa"),
-                Revision.pinsIn(record.path("config")));
+                stored.number(), state, name, version, ours, serverSide, Revision.pinsIn(record.path("config")));
     }
 
     private static JsonNode whole(HelmStorage.Revision stored) {

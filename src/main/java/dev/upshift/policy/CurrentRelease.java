@@ -40,12 +40,8 @@ public record CurrentRelease(Snapshot snapshot, Catalog catalog) {
         List<Part> unknown = Arrays.stream(Part.values())
                 .filter(part -> !SOURCES.getOrDefault(part, Set.of()).stream().allMatch(snapshot::wasRead))
                 .toList();
-        return new Release(
-                null,
-                Stream.of(kubernetes, images(), addons(), controllers(), appEntries())
-                        .flatMap(Function.identity())
-                        .toList(),
-                unknown);
+        Stream<Stream<Release.Entry>> parts = Stream.of(kubernetes, images(), addons(), controllers(), appEntries());
+        return new Release(null, parts.flatMap(Function.identity()).toList(), unknown);
     }
 
     /** Why parts of the release are unknown. */

@@ -56,12 +56,9 @@ public record Comparison(
     public static Comparison of(Side from, Side to, Catalog catalog, @Nullable Path changelogs) {
         List<Change> changes = Change.between(from.release(), to.release());
         List<Notes> notes = changelogs == null ? List.of() : new ChangelogFolder(changelogs).notesOn(changes);
-        return new Comparison(
-                from.title(),
-                to.title(),
-                changes,
-                new Callouts(catalog).of(changes, notes),
-                notes,
-                Stream.concat(from.unread().stream(), to.unread().stream()).toList());
+        List<Callout> callouts = new Callouts(catalog).of(changes, notes);
+        List<UnreadableSource> unread =
+                Stream.concat(from.unread().stream(), to.unread().stream()).toList();
+        return new Comparison(from.title(), to.title(), changes, callouts, notes, unread);
     }
 }

@@ -61,15 +61,14 @@ public final class StatusText {
     }
 
     private static String updates(List<Update> running) {
-        return running.isEmpty()
-                ? "none"
-                : running.stream()
-                        .map(update -> "%s (%s, since %s)"
-                                .formatted(
-                                        update.subject(),
-                                        update.id(),
-                                        update.createdAt().truncatedTo(ChronoUnit.SECONDS)))
-                        .collect(joining("; "));
+        List<String> updates = running.stream()
+                .map(update -> "%s (%s, since %s)"
+                        .formatted(
+                                update.subject(),
+                                update.id(),
+                                update.createdAt().truncatedTo(ChronoUnit.SECONDS)))
+                .toList();
+        return updates.isEmpty() ? "none" : String.join("; ", updates);
     }
 
     private static String plan(ClusterStatus.@Nullable UnfinishedPlan plan) {

@@ -174,9 +174,7 @@ public record ClusterStatus(
     private static List<InstalledAddon> addonsOf(Snapshot snapshot) {
         Stream<InstalledAddon> managed = snapshot.eks().addons().stream()
                 .map(addon -> new InstalledAddon(addon.name(), true, addon.version(), addon.status()));
-        Stream<InstalledAddon> selfManaged = snapshot.kubernetes().defaultAddons().stream()
-                .filter(install -> snapshot.wasRead(Source.Type.ADDONS)
-                        && snapshot.eks().addon(install.addon().addonName()).isEmpty())
+        Stream<InstalledAddon> selfManaged = snapshot.selfManagedAddons()
                 .map(install -> new InstalledAddon(
                         install.addon().addonName(),
                         false,

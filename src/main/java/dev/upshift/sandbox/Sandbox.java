@@ -95,14 +95,10 @@ public final class Sandbox implements Clock {
     /** A copy of the cluster that the snapshot shows, with the same identity. */
     public static Sandbox of(Snapshot snapshot, Catalog catalog) {
         requireCopyable(snapshot);
-        Sandbox copy = of(
-                new State(
-                        snapshot.takenAt(),
-                        Quirks.DOCUMENTED,
-                        Timings.REALISTIC,
-                        Copying.stateOf(snapshot, catalog),
-                        FleetState.of(snapshot, Copying.addonWorkloadsOf(snapshot))),
-                catalog);
+        EksState aws = Copying.stateOf(snapshot, catalog);
+        FleetState kubernetes = FleetState.of(snapshot, Copying.addonWorkloadsOf(snapshot));
+        Sandbox copy =
+                of(new State(snapshot.takenAt(), Quirks.DOCUMENTED, Timings.REALISTIC, aws, kubernetes), catalog);
         // The Lease is copied so that a started plan continues where it stopped. Nobody holds the copy's lock.
         Optional.ofNullable(snapshot.detailsOrUnknown().note())
                 .ifPresent(note -> copy.ports()

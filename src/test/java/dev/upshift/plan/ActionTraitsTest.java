@@ -40,6 +40,17 @@ class ActionTraitsTest {
         assertThat(ActionTraits.of(update(false)).gatedOncePerRun()).isFalse();
     }
 
+    @Test
+    void theRulesForADrainRunAlreadyBeforeItsNodesAreCordoned() {
+        DrainTarget nodes = new DrainTarget.Managed("general");
+        Gate drain = new Gate.Drain(NodeSet.nodegroup("general"));
+
+        assertThat(gateOf(new MigrationAction.SetCordon(nodes, true))).isEqualTo(drain);
+        assertThat(gateOf(new MigrationAction.DrainNodes(nodes, List.of(), List.of(), false)))
+                .isEqualTo(drain);
+        assertThat(gateOf(new MigrationAction.SetCordon(nodes, false))).isEqualTo(new Gate.None());
+    }
+
     private static Action update(boolean force) {
         return new Action.RollNodegroup("general", TO, NodeImage.EksRelease.NEWEST, force);
     }

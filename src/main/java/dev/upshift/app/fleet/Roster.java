@@ -63,12 +63,9 @@ final class Roster {
     }
 
     FleetRun result(String message, @Nullable Instant soakEnds, @Nullable Problem problem) {
-        return new FleetRun(
-                message,
-                reports.values().stream().map(MemberReport::standing).toList(),
-                soakEnds,
-                problem,
-                leftBehind().orElse(null));
+        List<FleetRun.Standing> clusters =
+                reports.values().stream().map(MemberReport::standing).toList();
+        return new FleetRun(message, clusters, soakEnds, problem, leftBehind().orElse(null));
     }
 
     Optional<LeftBehind> leftBehind() {

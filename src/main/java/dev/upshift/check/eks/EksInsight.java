@@ -119,12 +119,9 @@ public final class EksInsight extends Rule {
 
     private static String describe(Insight.DeprecatedUse use, Insight.Caller caller) {
         Instant last = caller.lastRequestAt();
+        String when = last == null ? "" : ", last on " + LocalDate.ofInstant(last, ZoneOffset.UTC);
         return "%s called %s %d times in 30 days%s."
-                .formatted(
-                        caller.userAgent(),
-                        use.usage(),
-                        caller.requestsInLast30Days(),
-                        last == null ? "" : ", last on " + LocalDate.ofInstant(last, ZoneOffset.UTC));
+                .formatted(caller.userAgent(), use.usage(), caller.requestsInLast30Days(), when);
     }
 
     private static String fix(Insight insight, ControlPlaneMove move, LocalDate today) {

@@ -78,11 +78,8 @@ public final class RollbackReadiness {
                         : finding.softened());
         List<Finding> ofControlPlane =
                 beforeControlPlane(move, snapshot.offerings().addonBuilds(), Instant.MAX, evidence);
-        return Stream.of(
-                        ofControlPlane.stream(),
-                        ofNodes,
-                        unfitAddons(to, snapshot),
-                        AddonUpdateRisks.ofRollback(snapshot, settings))
+        Stream<Finding> ofUpdates = AddonUpdateRisks.ofRollback(snapshot, settings);
+        return Stream.of(ofControlPlane.stream(), ofNodes, unfitAddons(to, snapshot), ofUpdates)
                 .flatMap(Function.identity())
                 .toList();
     }

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -123,12 +123,12 @@ public record StepScope(
     }
 
     private Stream<Finding> missesOf(Resource subject) {
-        return new TreeSet<>(wanted.keySet())
-                .stream()
-                        .filter(attribute -> subject.after(attribute)
-                                .filter(given -> given.is(wanted.get(attribute)))
+        return new TreeMap<>(wanted)
+                .entrySet().stream()
+                        .filter(value -> subject.after(value.getKey())
+                                .filter(given -> given.is(value.getValue()))
                                 .isEmpty())
-                        .map(attribute -> miss(subject, attribute));
+                        .map(value -> miss(subject, value.getKey()));
     }
 
     private Finding miss(Resource subject, Attribute attribute) {

@@ -10,7 +10,6 @@ import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.Owner;
 import dev.upshift.model.RuleId;
-import dev.upshift.model.Source;
 import dev.upshift.model.Version;
 import dev.upshift.model.kube.AddonInstall;
 import dev.upshift.model.settings.Settings;
@@ -55,10 +54,7 @@ public final class AddonUpdateRisks extends Rule {
     public Stream<Finding> beforePlanning(CheckRequest request, Evidence evidence) {
         Snapshot snapshot = evidence.snapshot();
         List<AddonInstall> installs = snapshot.kubernetes().defaultAddons();
-        Stream<Finding> adoptions = installs.stream()
-                .filter(install -> snapshot.wasRead(Source.Type.ADDONS)
-                        && snapshot.eks().addon(install.addon().addonName()).isEmpty())
-                .map(AddonUpdateRisks::selfManaged);
+        Stream<Finding> adoptions = snapshot.selfManagedAddons().map(AddonUpdateRisks::selfManaged);
         Settings settings = request.settings();
         Stream<Finding> updates = AddonUpdatePath.allOf(snapshot.eks(), installs, snapshot.offerings()).stream()
                 .flatMap(path -> path.upgrade(settings.addons(), request.to()).stream()

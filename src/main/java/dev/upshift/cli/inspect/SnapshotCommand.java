@@ -6,6 +6,7 @@ import dev.upshift.cli.support.TargetOptions;
 import dev.upshift.model.ExitCode;
 import dev.upshift.model.UpshiftException;
 import dev.upshift.model.Words;
+import dev.upshift.model.aws.Cluster;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.store.DocumentKind;
 import dev.upshift.store.Documents;
@@ -47,16 +48,13 @@ public final class SnapshotCommand extends Subcommand {
     }
 
     private void report(Snapshot snapshot, Path file) {
-        String message = "Saved %s at %s to %s: %s."
-                .formatted(
-                        snapshot.cluster().name(),
-                        snapshot.cluster().version(),
-                        file,
-                        Words.list(List.of(
-                                Words.count(snapshot.eks().nodegroups().size(), "node group"),
-                                Words.count(snapshot.eks().addons().size(), "managed add-on"),
-                                Words.count(snapshot.kubernetes().nodes().size(), "node"),
-                                Words.count(snapshot.kubernetes().pods().size(), "pod"))));
+        String contents = Words.list(List.of(
+                Words.count(snapshot.eks().nodegroups().size(), "node group"),
+                Words.count(snapshot.eks().addons().size(), "managed add-on"),
+                Words.count(snapshot.kubernetes().nodes().size(), "node"),
+                Words.count(snapshot.kubernetes().pods().size(), "pod")));
+        Cluster cluster = snapshot.cluster();
+        String message = "Saved %s at %s to %s: %s.".formatted(cluster.name(), cluster.version(), file, contents);
         print(new Result(message, file.toString(), snapshot.unread()));
     }
 }

@@ -90,12 +90,8 @@ public record Request(
 
     /** Creates a request for a pod's subresource, such as {@code log}. */
     public static Request ofPod(Verb verb, ObjectRef pod, String subresource, String query, @Nullable JsonNode body) {
-        return new Request(
-                verb,
-                "pods/" + subresource,
-                ApiResource.PODS.path(pod.namespace(), pod.name()) + "/" + subresource + query,
-                body,
-                JSON + ", */*");
+        String path = ApiResource.PODS.path(pod.namespace(), pod.name()) + "/" + subresource + query;
+        return new Request(verb, "pods/" + subresource, path, body, JSON + ", */*");
     }
 
     public Request labelled(String selector) {

@@ -113,17 +113,16 @@ public final class KarpenterObjects {
 
     /** The Ready condition's message only names the failing conditions, so their messages are used instead. */
     private static @Nullable String problemOf(JsonNode object) {
-        return KubeFields.isReady(object)
-                ? null
-                : object.at("/status/conditions")
-                        .valueStream()
-                        .filter(condition ->
-                                KubeFields.text(condition, "status").equals("False"))
-                        .sorted(Comparator.comparing(
-                                condition -> KubeFields.text(condition, "type").equals("Ready")))
-                        .findFirst()
-                        .map(KarpenterObjects::reasonOf)
-                        .orElse(null);
+        if (KubeFields.isReady(object)) {
+            return null;
+        }
+        return object.at("/status/conditions")
+                .valueStream()
+                .filter(condition -> KubeFields.text(condition, "status").equals("False"))
+                .min(Comparator.comparing(
+                        condition -> KubeFields.text(condition, "type").equals("Ready")))
+                .map(KarpenterObjects::reasonOf)
+                .orElse(null);
     }
 
     private static String reasonOf(JsonNode condition) {
@@ -210,15 +209,11 @@ public final class KarpenterObjects {
         AmiChoice amis = new AmiChoice(
                 KubeFields.optionalText(spec, "amiFamily"),
                 spec.path("amiSelectorTerms").valueStream().toList());
+        boolean raid0 = KubeFields.text(spec, "instanceStorePolicy").equals("RAID0");
+        boolean placed = spec.has("placementGroupSelector");
+        boolean ready = KubeFields.isReady(object);
         return new NodeClass(
-                KubeFields.name(object),
-                Owners.of(object),
-                KubeFields.isReady(object),
-                amis,
-                KubeFields.text(spec, "instanceStorePolicy").equals("RAID0"),
-                spec.has("placementGroupSelector"),
-                problemOf(object),
-                List.of());
+                KubeFields.name(object), Owners.of(object), ready, amis, raid0, placed, problemOf(object), List.of());
     }
 
     public static Optional<MetricUse> metricUse(JsonNode rule, ObjectRef ref) {

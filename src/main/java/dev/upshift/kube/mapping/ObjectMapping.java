@@ -56,15 +56,12 @@ public final class ObjectMapping {
 
     public static VolumeClaim claim(JsonNode claim, Map<String, Place> placesByVolume) {
         Place place = placesByVolume.getOrDefault(KubeFields.text(claim.path("spec"), "volumeName"), Place.ANYWHERE);
+        boolean bound = KubeFields.text(claim.path("status"), "phase").equals("Bound");
+        boolean shared = claim.at("/spec/accessModes")
+                .valueStream()
+                .anyMatch(mode -> mode.asString("").endsWith("Many"));
         return new VolumeClaim(
-                KubeFields.namespace(claim),
-                KubeFields.name(claim),
-                KubeFields.text(claim.path("status"), "phase").equals("Bound"),
-                place.zone(),
-                place.node(),
-                claim.at("/spec/accessModes")
-                        .valueStream()
-                        .anyMatch(mode -> mode.asString("").endsWith("Many")));
+                KubeFields.namespace(claim), KubeFields.name(claim), bound, place.zone(), place.node(), shared);
     }
 
     public static Place place(JsonNode volume) {

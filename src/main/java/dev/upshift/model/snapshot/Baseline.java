@@ -163,12 +163,9 @@ public record Baseline(
                 .toList();
         Map<String, PodCount> counts = new TreeMap<>(serving);
         looping.forEach(workload -> counts.compute(workload.toString(), (name, count) -> then.serving.get(name)));
-        return new Baseline(
-                healthy.stream().filter(workload -> !looping.contains(workload)).toList(),
-                gpuNodes,
-                loadBalancers,
-                counts,
-                restarting);
+        List<ObjectRef> steady =
+                healthy.stream().filter(workload -> !looping.contains(workload)).toList();
+        return new Baseline(steady, gpuNodes, loadBalancers, counts, restarting);
     }
 
     /** How many of the workload's pods were already not Ready. */

@@ -200,4 +200,11 @@ public record Snapshot(
                 .filter(entry -> entry.source().type().isEssential())
                 .toList();
     }
+
+    /** The default add-ons that run, but that EKS does not manage. Empty if the list of add-ons could not be read. */
+    public Stream<AddonInstall> selfManagedAddons() {
+        return kubernetes.defaultAddons().stream()
+                .filter(install -> wasRead(Source.Type.ADDONS)
+                        && eks.addon(install.addon().addonName()).isEmpty());
+    }
 }

@@ -13,6 +13,7 @@ import dev.upshift.model.Version;
 import dev.upshift.model.Words;
 import dev.upshift.model.controller.NodePool;
 import dev.upshift.model.kube.Canary;
+import dev.upshift.model.kube.Image;
 import dev.upshift.model.kube.Toleration;
 import dev.upshift.model.snapshot.Snapshot;
 import dev.upshift.plan.Action;
@@ -164,15 +165,12 @@ public final class ControllerPlanner {
                 .min(Comparator.comparing((NodePool pool) -> !pool.ready()).thenComparing(NodePool::name))
                 .orElseThrow(() ->
                         usage("--test-provisioning needs Karpenter and a NodePool to copy.", "Remove the option."));
-        Canary canary = new Canary(
-                requireNonNull(installed.object().namespace()),
-                "upshift-provisioning-test",
-                index.settings().canary().image(),
-                1,
-                Map.of(),
-                Map.of(NodePool.TEST_LABEL, "true"),
-                List.of(Toleration.of(NodePool.TEST_LABEL)),
-                null);
+        String namespace = requireNonNull(installed.object().namespace());
+        Image image = index.settings().canary().image();
+        Map<String, String> selector = Map.of(NodePool.TEST_LABEL, "true");
+        List<Toleration> tolerations = List.of(Toleration.of(NodePool.TEST_LABEL));
+        Canary canary =
+                new Canary(namespace, "upshift-provisioning-test", image, 1, Map.of(), selector, tolerations, null);
         Action create = new ControllerChange.SetTestPool(TEST_POOL, like.name(), true);
         Action delete = new ControllerChange.SetTestPool(TEST_POOL, like.name(), false);
         return TaskChain.EMPTY

@@ -190,13 +190,10 @@ public record ComponentAdvice(ReleaseChoice choice, KubeVersion present, Invento
     }
 
     private static String stateOf(Components.Component component, Version release, KubeVersion cluster) {
+        String failure = component.failure() == null ? "" : ", where it " + component.failure();
         return "%s %s supports Kubernetes %s, not %s%s."
                 .formatted(
-                        component.title(),
-                        release,
-                        component.rangeOf(release).orElseThrow(),
-                        cluster,
-                        component.failure() == null ? "" : ", where it " + component.failure());
+                        component.title(), release, component.rangeOf(release).orElseThrow(), cluster, failure);
     }
 
     /** Of the versions after {@code present}. The release must have a maximum. */

@@ -215,13 +215,10 @@ public record FindingsView(
         Map<Boolean, List<String>> lines = withCleanNames(finding.fix(), finding)
                 .lines()
                 .collect(Collectors.partitioningBy(line -> line.startsWith(COMMAND_INDENT)));
-        return new Advice(
-                "Fix",
-                String.join(" ", requireNonNull(lines.get(false))),
-                requireNonNull(lines.get(true)).stream()
-                        .map(line -> line.substring(COMMAND_INDENT.length()))
-                        .toList(),
-                items);
+        List<String> commands = requireNonNull(lines.get(true)).stream()
+                .map(line -> line.substring(COMMAND_INDENT.length()))
+                .toList();
+        return new Advice("Fix", String.join(" ", requireNonNull(lines.get(false))), commands, items);
     }
 
     /** The summary, plus the object and the Kubernetes version if the summary does not already name them. */

@@ -43,13 +43,9 @@ public record TimelineChart(
         List<Bar> bars = new ArrayList<>();
         for (Rehearsal.StepTime step : rehearsal.steps()) {
             int x = place.applyAsInt(step.start());
-            bars.add(new Bar(
-                    step.step().text(),
-                    Durations.roughly(step.end().minus(step.start())),
-                    x,
-                    ROW * bars.size(),
-                    Math.max(2, place.applyAsInt(step.end()) - x),
-                    step.done()));
+            String time = Durations.roughly(step.end().minus(step.start()));
+            int width = Math.max(2, place.applyAsInt(step.end()) - x);
+            bars.add(new Bar(step.step().text(), time, x, ROW * bars.size(), width, step.done()));
         }
         int top = ROW * (bars.size() + 1);
         int floor = top + REPLICAS_HEIGHT;

@@ -77,14 +77,10 @@ final class AddonModel {
             throw AwsRefusals.busy("Addon " + name + " is currently in " + present.status() + " state");
         }
         requireValid(request, present);
+        String values = orKept(request.configurationValues(), present.configurationValues());
+        String role = orKept(request.serviceAccountRoleArn(), present.serviceAccountRoleArn());
         Addon wanted = new Addon(
-                name,
-                request.version(),
-                Status.ACTIVE,
-                orKept(request.configurationValues(), present.configurationValues()),
-                orKept(request.serviceAccountRoleArn(), present.serviceAccountRoleArn()),
-                present.podIdentityAssociations(),
-                List.of());
+                name, request.version(), Status.ACTIVE, values, role, present.podIdentityAssociations(), List.of());
         String id = account.startUpdate(
                         UpdateSubject.addon(name), Update.Type.ADDON_UPDATE, Update.Params.ofAddon(request.version()))
                 .id();
@@ -165,14 +161,10 @@ final class AddonModel {
         return AddonPackage.named(name).map(shipped -> {
             NavigableMap<String, JsonNode> settings = new TreeMap<>(shipped.stock());
             settings.putAll(custom);
-            return new AddonWorkload(
-                    name,
-                    shipped.workload(),
-                    running.map(old -> new Image(old.image().repository() + ":" + version))
-                            .orElse(shipped.imageAt(version)),
-                    running.map(AddonWorkload::owner).orElse(Owner.UPSHIFT),
-                    roleArn,
-                    AddonPackage.asList(settings));
+            Image image = running.map(old -> new Image(old.image().repository() + ":" + version))
+                    .orElse(shipped.imageAt(version));
+            Owner owner = running.map(AddonWorkload::owner).orElse(Owner.UPSHIFT);
+            return new AddonWorkload(name, shipped.workload(), image, owner, roleArn, AddonPackage.asList(settings));
         });
     }
 

@@ -86,17 +86,11 @@ record InsightModel(Account account) {
     private Insight insight(String name, List<String> failing, List<String> addons) {
         KubeVersion next = account.cluster.version().next();
         boolean passes = failing.isEmpty();
-        return new Insight(
-                UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString(),
-                name,
-                Insight.Category.UPGRADE_READINESS,
-                next,
-                passes ? Insight.State.PASSING : Insight.State.ERROR,
-                passes ? "Nothing stands in the way." : "Some resources would not work with " + next + ".",
-                passes ? "" : "Update them before the control plane.",
-                account.now,
-                failing,
-                addons,
-                List.of());
+        String id = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
+        Insight.Category category = Insight.Category.UPGRADE_READINESS;
+        Insight.State state = passes ? Insight.State.PASSING : Insight.State.ERROR;
+        String reason = passes ? "Nothing stands in the way." : "Some resources would not work with " + next + ".";
+        String advice = passes ? "" : "Update them before the control plane.";
+        return new Insight(id, name, category, next, state, reason, advice, account.now, failing, addons, List.of());
     }
 }

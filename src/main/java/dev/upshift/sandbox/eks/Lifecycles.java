@@ -101,12 +101,8 @@ record Lifecycles(Account account, Machines machines, NodegroupModel groups) {
         Nodegroup group = account.nodegroups.get(name);
         if (group != null && group.status() != Status.DELETING) {
             account.requireIdle(UpdateSubject.nodegroup(name));
-            account.nodegroups.put(
-                    name,
-                    group.withStatus(
-                            Status.DELETING,
-                            new Nodegroup.Scaling(0, group.scaling().max(), 0),
-                            List.of()));
+            Nodegroup.Scaling empty = new Nodegroup.Scaling(0, group.scaling().max(), 0);
+            account.nodegroups.put(name, group.withStatus(Status.DELETING, empty, List.of()));
             account.changes.put(group.ref(), account.now);
             account.resizing.add(name);
         }

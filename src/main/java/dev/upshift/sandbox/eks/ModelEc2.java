@@ -233,12 +233,9 @@ record ModelEc2(EksModel model, Account account, Machines machines, NodegroupMod
                         .mapToLong(LaunchTemplateVersion::version)
                         .max()
                         .orElseThrow();
-        account.launchTemplates.add(new LaunchTemplateVersion(
-                source.id(),
-                number,
-                description,
-                imageId == null ? original.imageId() : imageId,
-                instanceType == null ? original.instanceType() : instanceType));
+        String image = imageId == null ? original.imageId() : imageId;
+        String type = instanceType == null ? original.instanceType() : instanceType;
+        account.launchTemplates.add(new LaunchTemplateVersion(source.id(), number, description, image, type));
         return number;
     }
 

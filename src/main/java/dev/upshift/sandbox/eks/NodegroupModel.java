@@ -60,13 +60,10 @@ record NodegroupModel(Account account, Machines machines) {
         if (group.amiType().isCustom() && (request.version() != null || request.releaseVersion() != null)) {
             throw AwsRefusals.invalid("You cannot specify the version or the release version with a custom AMI");
         }
+        KubeVersion version = requireNonNullElse(request.version(), account.cluster.version());
         Instance.Launch launch = group.amiType().isCustom()
                 ? customLaunch(template)
-                : eksLaunch(
-                        group,
-                        requireNonNullElse(request.version(), account.cluster.version()),
-                        request.releaseVersion(),
-                        template);
+                : eksLaunch(group, version, request.releaseVersion(), template);
         Update.Params params = new Update.Params(
                 group.amiType().isCustom() ? null : launch.kubelet(),
                 launch.release(),

@@ -200,12 +200,8 @@ public final class ClusterSpec {
     /** A Service of type LoadBalancer in front of the pods labelled {@code app=SERVICE}. */
     public ClusterSpec loadBalancer(String namespace, String service, String address) {
         loadBalancers.add(new LoadBalancer(ObjectKind.SERVICE.named(namespace, service), List.of(address)));
-        return with(new Extras(
-                List.of(),
-                List.of(new Service(namespace, service, Map.of("app", service), List.of())),
-                false,
-                List.of(),
-                List.of()));
+        Service front = new Service(namespace, service, Map.of("app", service), List.of());
+        return with(new Extras(List.of(), List.of(front), false, List.of(), List.of()));
     }
 
     public ClusterSpec tag(String key, String value) {

@@ -70,7 +70,7 @@ class PermissionCheckTest {
     private static final KubeVersion NEXT = KubeVersion.parse("1.33");
     private static final String SIMULATE = "iam:SimulatePrincipalPolicy";
     private static final String ADDON_ROLE = "arn:aws:iam::111122223333:role/ebs-csi";
-    private static final CommandContext PREMISES =
+    private static final CommandContext CONTEXT =
             new CommandContext(Catalog.bundled(), Settings.DEFAULTS, LocalDate.parse("2026-12-01"));
 
     private final Set<String> deniedByRbac = new HashSet<>();
@@ -128,24 +128,17 @@ class PermissionCheckTest {
     }
 
     static Stream<Named<Function<PlanService, SavedPlan>>> operations() {
+        PlanOptions surging = new PlanOptions(Set.of("general"), Set.of("apps"), PlanOptions.TestNodes.NONE, Set.of());
+        ReplacementOptions next = new ReplacementOptions("next", null, List.of(), null, null);
         return Stream.of(
                 Named.of("lockstep", planning -> planning.upgrade(NEXT, Strategy.LOCKSTEP)),
                 Named.of("offline", planning -> planning.upgrade(NEXT, Strategy.OFFLINE)),
-                Named.of(
-                        "reserved",
-                        planning -> planning.upgrade(
-                                NEXT,
-                                Strategy.LOCKSTEP,
-                                new PlanOptions(
-                                        Set.of("general"), Set.of("apps"), PlanOptions.TestNodes.NONE, Set.of()))),
+                Named.of("reserved", planning -> planning.upgrade(NEXT, Strategy.LOCKSTEP, surging)),
                 Named.of(
                         "canary",
                         planning -> planning.upgrade(
                                 NEXT, Strategy.LOCKSTEP, CanaryScene.canary("1").soaking(Duration.ZERO))),
-                Named.of(
-                        "replacement",
-                        planning ->
-                                planning.replace("apps", new ReplacementOptions("next", null, List.of(), null, null))));
+                Named.of("replacement", planning -> planning.replace("apps", next)));
     }
 
     @ParameterizedTest
@@ -324,8 +317,8 @@ class PermissionCheckTest {
                 {"health": {"checks": [{"name": "alarms", "cloudwatch": {"prefix": "shop"}}]},
                  "ignores": [{"rule": "health-check", "object": "HealthCheck/alarms", "reason": "r", "expires": "2026-12-01"}]}
                 """, RunSettings.class);
-        assertThat(CheckNeeds.gating(plan, ignoring, PREMISES.today())).isEmpty();
-        assertThat(CheckNeeds.gating(plan, ignoring, PREMISES.today().plusDays(1)))
+        assertThat(CheckNeeds.gating(plan, ignoring, CONTEXT.today())).isEmpty();
+        assertThat(CheckNeeds.gating(plan, ignoring, CONTEXT.today().plusDays(1)))
                 .hasSize(1);
     }
 
@@ -369,7 +362,7 @@ class PermissionCheckTest {
     private PlanService planning() {
         Snapshot snapshot =
                 new Observer(sandbox.ports(), new Target.SandboxDir("box")).wholeSnapshot(Catalog.bundled());
-        return new PlanService(PREMISES, snapshot, List.of());
+        return new PlanService(CONTEXT, snapshot, List.of());
     }
 
     private SavedPlan upgrade() {
@@ -385,15 +378,9 @@ class PermissionCheckTest {
                 new SimulatedOperator(sandbox),
                 Catalog.bundled(),
                 LocalDate.parse("2026-12-01"));
+        Duration poll = Duration.ofMinutes(1);
         RunOptions slowPolls = new RunOptions(
-                RunOptions.Extent.ALL_STAGES,
-                null,
-                null,
-                null,
-                Duration.ofMinutes(1),
-                Duration.ofMinutes(10),
-                "test",
-                /* ignoresWindows= */ false);
+                RunOptions.Extent.ALL_STAGES, null, null, null, poll, poll.multipliedBy(10), "test", false);
         return new Executor(run, slowPolls).apply(event -> {}, () -> false);
     }
 

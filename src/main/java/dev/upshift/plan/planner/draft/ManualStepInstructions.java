@@ -72,12 +72,8 @@ public final class ManualStepInstructions {
         } else if (image.get() instanceof NodeImage.CustomAmi custom) {
             fields.add(names.launchTemplateVersionName() + " = a new version with image_id = \"" + custom.ami() + '"');
         }
-        return resource(
-                owner,
-                "aws_eks_node_group",
-                "node group " + group.name(),
-                fields,
-                EksModuleInputs.ofNodegroup(group.name(), to, image));
+        List<String> inModule = EksModuleInputs.ofNodegroup(group.name(), to, image);
+        return resource(owner, "aws_eks_node_group", "node group " + group.name(), fields, inModule);
     }
 
     /** eksctl upgrades a node group from its flags, and not from its config file. */

@@ -153,13 +153,11 @@ final class NodegroupUpdates {
         String why = during.strategy() == group.updateConfig().strategy()
                 ? "The settings ask for maxUnavailable " + during.maxUnavailable() + " during this node group update."
                 : "You asked for this node group update to launch no extra instances.";
-        return Task.of(
-                        update.name() + "/set-pace",
-                        new Action.SetUpdateConfig(group.name(), during),
-                        Estimates.CONFIG_UPDATE)
+        Action set = new Action.SetUpdateConfig(group.name(), during);
+        Action restore = new Action.SetUpdateConfig(group.name(), group.updateConfig());
+        return Task.of(update.name() + "/set-pace", set, Estimates.CONFIG_UPDATE)
                 .because(why)
-                .undoneBy(
-                        update.name() + "/restore-pace", new Action.SetUpdateConfig(group.name(), group.updateConfig()))
+                .undoneBy(update.name() + "/restore-pace", restore)
                 .because("Restores the node group's original update configuration.");
     }
 

@@ -10,6 +10,7 @@ import dev.upshift.model.aws.ec2.SelfManagedGroup;
 import dev.upshift.model.kube.Compute;
 import dev.upshift.model.kube.Node;
 import dev.upshift.model.kube.Pod;
+import dev.upshift.plan.Action;
 import dev.upshift.plan.DrainTarget;
 import dev.upshift.plan.MigrationAction;
 import dev.upshift.plan.planner.draft.ClusterIndex;
@@ -93,16 +94,12 @@ record ScalingGroupUpdates(Draft draft, NodeVersionChange change) {
         String name = "scaling-group/" + group.name();
         DrainSteps drain = new DrainSteps(draft, new DrainTarget.Outdated(group.name(), version, change.to()), name);
         int max = group.scaling().max();
-        TemporaryChangeDraft widening = Task.of(
-                        name + "/widen",
-                        new MigrationAction.SetScalingGroup(group.name(), version, max + 1, true),
-                        Estimates.SCALE_UP)
+        Action widen = new MigrationAction.SetScalingGroup(group.name(), version, max + 1, true);
+        Action narrow = new MigrationAction.SetScalingGroup(group.name(), version, max, false);
+        TemporaryChangeDraft widening = Task.of(name + "/widen", widen, Estimates.SCALE_UP)
                 .because(change.why() + " Sets " + group.name() + " to version " + version
                         + " of its launch template, and adds one instance.")
-                .undoneBy(
-                        name + "/narrow",
-                        new MigrationAction.SetScalingGroup(group.name(), version, max, false),
-                        Estimates.PATCH)
+                .undoneBy(name + "/narrow", narrow, Estimates.PATCH)
                 .because("Restores the Auto Scaling group's original maximum size.");
         List<Pod> pods = change.nodes().pods().stream()
                 .filter(pod -> nodes.contains(pod.node()))

@@ -89,12 +89,9 @@ public final class AddonUpdateHandler extends ActionHandler<Action.UpdateAddon> 
             return;
         }
         Addon addon = context.addon(action.name());
+        String values = AddonValues.merge(addon.configurationValues(), carriedAsTheyAreNow());
         AddonRequest request = new AddonRequest(
-                action.name(),
-                action.to(),
-                EksPort.Conflicts.PRESERVE,
-                AddonValues.merge(addon.configurationValues(), carriedAsTheyAreNow()),
-                addon.serviceAccountRoleArn());
+                action.name(), action.to(), EksPort.Conflicts.PRESERVE, values, addon.serviceAccountRoleArn());
         sender.send(
                 "Asking EKS to update add-on " + action.name() + " to " + action.to() + ".",
                 (writers, token) -> writers.eks().updateAddon(request, token));

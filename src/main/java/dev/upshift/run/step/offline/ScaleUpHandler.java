@@ -97,12 +97,9 @@ public final class ScaleUpHandler extends ActionHandler<Action.ScaleNodegroup> {
                     () -> Optional.of("Node group " + action.nodegroup() + " has not been scaled up yet."),
                     this::request);
         }
+        String lacking = bare.isEmpty() ? "" : ", and none in " + Words.some(bare);
         String state = "Node group %s has %d of %d nodes Ready%s."
-                .formatted(
-                        action.nodegroup(),
-                        ready.size(),
-                        size.desired(),
-                        bare.isEmpty() ? "" : ", and none in " + Words.some(bare));
+                .formatted(action.nodegroup(), ready.size(), size.desired(), lacking);
         return toJoin.hasRunOut()
                 ? new StepState.Failed(
                         state + " Upshift waited " + toJoin + ".",

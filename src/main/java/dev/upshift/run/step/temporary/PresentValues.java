@@ -93,13 +93,10 @@ record PresentValues(StepContext context) {
         Nodegroup.Scaling sizes = group.scaling();
         // The instances of a group that is on its way to zero are no size to go back to.
         int size = sizes.equals(down.to()) ? 0 : NodegroupSize.of(group, context);
+        Nodegroup.Scaling present = new Nodegroup.Scaling(sizes.min(), Math.max(sizes.max(), size), size);
         return size == 0 && sizes.min() == 0
                 ? down
-                : new Action.ScaleNodegroup(
-                        group.name(),
-                        new Nodegroup.Scaling(sizes.min(), Math.max(sizes.max(), size), size),
-                        up.volumeZones(),
-                        up.growsUpTo());
+                : new Action.ScaleNodegroup(group.name(), present, up.volumeZones(), up.growsUpTo());
     }
 
     /** A replacement that exists already was not created by this trial, so no undo may delete it. */
