@@ -147,7 +147,7 @@ final class Charts {
 
     private static boolean parses(String yaml) {
         try {
-            return !parse(yaml, false).isEmpty();
+            return !parse(yaml).isEmpty();
         } catch (YamlEngineException e) {
             return false;
         }
@@ -155,10 +155,15 @@ final class Charts {
 
     private static List<JsonNode> documents(Chart chart, String yaml) {
         try {
-            return parse(yaml, false);
+            return parse(yaml);
         } catch (YamlEngineException e) {
             throw unusable(chart, "contains YAML that cannot be read.");
         }
+    }
+
+    /** Duplicate keys are refused, since they show where two files have run together. */
+    private static List<JsonNode> parse(String yaml) {
+        return parse(yaml, false);
     }
 
     /** Helm accepts duplicate keys in a manifest, and takes the last. */

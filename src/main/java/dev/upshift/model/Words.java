@@ -44,7 +44,7 @@ public final class Words {
         return findings.get(0).summary() + (findings.size() == 1 ? "" : " (And " + (findings.size() - 1) + " more.)");
     }
 
-    /** As one word of a shell command. */
+    /** As one word of a shell command, whatever it contains. A leading = is quoted too, since zsh expands it. */
     public static String quoted(String word) {
         return word.matches("[\\w@%+:,./-][\\w@%+=:,./-]*") ? word : "'" + word.replace("'", "'\\''") + "'";
     }

@@ -18,11 +18,14 @@ import java.util.Optional;
 import javax.net.ssl.SSLException;
 
 /** Posts to a secret URL. No text that leaves this class has the URL, an exception's message or the server's answer in it. */
-record NotificationUrl(URI url, ProxyEnvironment proxies) {
+final class NotificationUrl {
     private static final int TIMEOUT_MILLIS = 4000;
     private static final int HIGHEST_PORT = 65_535;
     private static final int TOO_MANY_REQUESTS = 429;
     private static final Duration DEFAULT_RETRY_AFTER = Duration.ofSeconds(1);
+
+    private final URI url;
+    private final ProxyEnvironment proxies;
 
     enum Status {
         DELIVERED,
@@ -39,6 +42,11 @@ record NotificationUrl(URI url, ProxyEnvironment proxies) {
         Reply(Status status, String why) {
             this(status, why, Duration.ZERO);
         }
+    }
+
+    private NotificationUrl(URI url, ProxyEnvironment proxies) {
+        this.url = url;
+        this.proxies = proxies;
     }
 
     /** Empty unless the text is an http or https URL. */

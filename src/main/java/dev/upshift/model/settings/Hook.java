@@ -12,7 +12,6 @@ public record Hook(
         Moment when,
         @Key.Command List<String> command,
         @Key.Default("5m") Duration timeout) {
-
     public Hook {
         if (timeout.isZero()) {
             throw new Key.Invalid(

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One command for bash or zsh. Arguments are quoted, so the shell never interprets their content. */
 public final class ShellCommand {
-
     private static final Pattern ACTIVE_IN_DOUBLE_QUOTES = Pattern.compile("[\"$`\\\\!]");
     private static final String CONTINUED = " \\";
     private static final String HANGING = "  ";
@@ -34,7 +33,6 @@ public final class ShellCommand {
 
     /** Quotes the word for the shell, using only printable characters. */
     public static String quote(String word) {
-
         if (!word.codePoints().allMatch(TextStyle::isPrintable)) {
             return word.codePoints().mapToObj(ShellCommand::escaped).collect(Collectors.joining("", "$'", "'"));
         }
