@@ -21,7 +21,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The JDK's HTTP server reads nodelay once, for the first server of a JVM. Without it every answer waits 40 ms. -->
-    <test.jvm.flags>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms768m -Xmx2g -Dsun.net.httpserver.nodelay=true</test.jvm.flags>
+    <!-- With the quick compiler alone, the code cache would have 48 MB, which the tests fill. -->
+    <test.jvm.flags>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -Xms768m -Xmx2g -Dsun.net.httpserver.nodelay=true</test.jvm.flags>
     <!-- One more than a small machine has cores, because a lab spends part of its time waiting. -->
     <lab.forks>3</lab.forks>
     <lab.excluded>tofu,argocd,bundle</lab.excluded>

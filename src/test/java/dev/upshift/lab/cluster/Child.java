@@ -35,6 +35,8 @@ public final class Child implements AutoCloseable {
             builder.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile()));
             // These programs live for a minute, and would spend much of it collecting garbage.
             builder.environment().put("GOGC", "400");
+            // The labs keep every core busy, so more threads would only spin and wake each other.
+            builder.environment().put("GOMAXPROCS", "1");
             // The API server would send its calls to a webhook's Service through a proxy, and so off this machine.
             builder.environment()
                     .keySet()
