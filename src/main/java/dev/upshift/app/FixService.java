@@ -46,7 +46,6 @@ public record FixService(CommandContext context, List<String> paths, Path workin
     }
 
     private List<Step> remainingSteps(SavedPlan saved, Path planFile, Connection connection) {
-
         RunOptions options = RunOptions.of(RunOptions.Extent.ONE_STAGE, ApplyService.holderName());
         try (HealthAdapter probes = new HealthAdapter(connection)) {
             Run run = context.runOf(saved, planFile, connection, probes);

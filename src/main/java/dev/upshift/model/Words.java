@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** English for counts and lists. */
 public final class Words {
+    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+:,./-][\\w@%+=:,./-]*");
     private static final int MOST_NAMED = 5;
 
     private Words() {}
@@ -46,6 +48,6 @@ public final class Words {
 
     /** As one word of a shell command, whatever it contains. A leading = is quoted too, since zsh expands it. */
     public static String quoted(String word) {
-        return word.matches("[\\w@%+:,./-][\\w@%+=:,./-]*") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

@@ -77,7 +77,6 @@ public final class StageBaseline {
             PlanProgress.StoredBaseline reference = new PlanProgress.StoredBaseline(session.planId(), stage, name);
             session.amend(note -> note.with(reference));
         } catch (PortException e) {
-
             if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED || (e.mayPass() && ++failures < MOST_TRIES)) {
                 throw e;
             }

@@ -6,6 +6,7 @@ import dev.upshift.model.Finding;
 import dev.upshift.model.Findings;
 import dev.upshift.model.Severity;
 import dev.upshift.model.Words;
+import dev.upshift.model.controller.NodePool;
 import dev.upshift.plan.ChangedSetting;
 import dev.upshift.plan.ControllerChange;
 import dev.upshift.plan.Plan;
@@ -257,7 +258,7 @@ final class Timekeeper {
                 && !hold.held()
                 && session.live()
                         .nodePool(hold.nodePool())
-                        .filter(pool -> pool.isHeld())
+                        .filter(NodePool::isHeld)
                         .isPresent();
     }
 

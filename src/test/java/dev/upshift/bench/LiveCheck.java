@@ -3,6 +3,7 @@ package dev.upshift.bench;
 import dev.upshift.app.Permissions;
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.lab.aws.Backend;
+import dev.upshift.lab.aws.ShopPermissions;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.Programs;
 import dev.upshift.model.KubeVersion;
@@ -41,9 +42,7 @@ final class LiveCheck implements Benchmarks.Benchmark {
             plane.runApiServerAlone(KubeVersion.parse("1.34"));
             front.tokenReviews().groups("upshift-read");
             plane.rbac()
-                    .create(Permissions.of(
-                                    new Permissions.Need(false, true, List.of()),
-                                    new Permissions.Scope("shop", "aws", List.of()))
+                    .create(ShopPermissions.of(new Permissions.Need(false, true, List.of()))
                             .rbac());
             Load load = new Load(plane.api(), NODES);
 

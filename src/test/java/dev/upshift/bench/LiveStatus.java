@@ -3,6 +3,7 @@ package dev.upshift.bench;
 import dev.upshift.app.Permissions;
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.lab.aws.Backend;
+import dev.upshift.lab.aws.ShopPermissions;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.model.KubeVersion;
 import dev.upshift.port.ClusterAccess;
@@ -37,9 +38,7 @@ final class LiveStatus implements Benchmarks.Benchmark {
             plane.runApiServerAlone(KubeVersion.parse("1.34"));
             front.tokenReviews().groups("upshift-read");
             plane.rbac()
-                    .create(Permissions.of(
-                                    new Permissions.Need(false, true, List.of()),
-                                    new Permissions.Scope("shop", "aws", List.of()))
+                    .create(ShopPermissions.of(new Permissions.Need(false, true, List.of()))
                             .rbac());
             new Load(plane.api(), NODES).upTo(PODS);
 

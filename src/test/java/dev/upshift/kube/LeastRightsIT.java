@@ -3,6 +3,7 @@ package dev.upshift.kube;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.upshift.app.Permissions;
+import dev.upshift.lab.aws.ShopPermissions;
 import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.KubeconfigFile;
@@ -68,8 +69,7 @@ class LeastRightsIT {
     }
 
     private static void holds(ControlPlane plane, Permissions.Need need, Runnable calls) {
-        List<JsonNode> roles = Permissions.of(need, new Permissions.Scope("shop", "aws", List.of()))
-                .rbac();
+        List<JsonNode> roles = ShopPermissions.of(need).rbac();
         plane.rbac().create(roles);
         calls.run();
 

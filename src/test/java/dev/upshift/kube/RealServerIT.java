@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.upshift.app.Permissions;
+import dev.upshift.lab.aws.ShopPermissions;
 import dev.upshift.lab.cluster.Api;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.ControlPlane;
@@ -136,9 +137,7 @@ class RealServerIT extends WorkloadContract {
                         "{apiVersion: karpenter.k8s.aws/v1, kind: EC2NodeClass, metadata: {name: own}, spec: {amiSelectorTerms: [{alias: al2023@latest}]}}"));
         controlPlane
                 .rbac()
-                .create(Permissions.of(
-                                new Permissions.Need(true, false, List.of()),
-                                new Permissions.Scope("shop", "aws", List.of()))
+                .create(ShopPermissions.of(new Permissions.Need(true, false, List.of()))
                         .rbac());
         Supplier<List<JsonNode>> specs =
                 () -> Stream.of("karpenter.sh/v1/nodepools", "karpenter.k8s.aws/v1/ec2nodeclasses")

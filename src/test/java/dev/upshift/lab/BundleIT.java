@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.upshift.app.Permissions;
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.lab.aws.Backend;
+import dev.upshift.lab.aws.ShopPermissions;
 import dev.upshift.lab.cluster.Authority;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.model.KubeVersion;
@@ -193,9 +194,7 @@ class BundleIT {
             plane.runApiServerAlone(KubeVersion.parse("1.34"));
             front.tokenReviews().groups("upshift-read");
             plane.rbac()
-                    .create(Permissions.of(
-                                    new Permissions.Need(false, true, List.of()),
-                                    new Permissions.Scope("shop", "aws", List.of()))
+                    .create(ShopPermissions.of(new Permissions.Need(false, true, List.of()))
                             .rbac());
             Authority amazon = new Authority();
             Map<String, String> variables = new HashMap<>(front.environment());

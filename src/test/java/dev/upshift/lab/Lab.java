@@ -3,6 +3,7 @@ package dev.upshift.lab;
 import dev.upshift.app.Permissions;
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.lab.aws.Backend;
+import dev.upshift.lab.aws.ShopPermissions;
 import dev.upshift.lab.cluster.Await;
 import dev.upshift.lab.cluster.ControlPlane;
 import dev.upshift.lab.cluster.LabFleet;
@@ -89,18 +90,13 @@ final class Lab implements AutoCloseable {
 
     /** Creates the roles that {@code iam-policy} prints. */
     void grant(Permissions.Need need) {
-        controlPlane
-                .rbac()
-                .create(Permissions.of(need, new Permissions.Scope("shop", "aws", List.of()))
-                        .rbac());
+        controlPlane.rbac().create(ShopPermissions.of(need).rbac());
     }
 
     /** From now on the tool has exactly the IAM policy and the RBAC roles that {@code iam-policy --apply} prints. */
     void grantRightsToApply() {
         front.iam()
-                .attach(Permissions.of(
-                                new Permissions.Need(true, true, List.of()),
-                                new Permissions.Scope("shop", "aws", List.of()))
+                .attach(ShopPermissions.of(new Permissions.Need(true, true, List.of()))
                         .iam());
         front.tokenReviews().groups("upshift-read", "upshift-apply");
         grant(new Permissions.Need(true, true, List.of()));

@@ -39,7 +39,6 @@ public record HealthSettings(
 
     /** A later check replaces the one of the same name. */
     HealthSettings overlaidWith(HealthSettings later) {
-
         return new HealthSettings(
                 later.quietPolls == null ? quietPolls : later.quietPolls,
                 later.failureThreshold == null ? failureThreshold : later.failureThreshold,

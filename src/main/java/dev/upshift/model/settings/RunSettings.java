@@ -67,7 +67,6 @@ public record RunSettings(
 
     /** Later limits, timeouts and hooks of the same name replace these; health URLs and ignores add to them. */
     public RunSettings overlaidWith(RunSettings later) {
-
         return new RunSettings(
                 merged(limits, later.limits),
                 merged(timeouts, later.timeouts),

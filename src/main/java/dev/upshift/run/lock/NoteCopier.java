@@ -38,7 +38,6 @@ public final class NoteCopier {
         try {
             write(note);
         } catch (PortException e) {
-
             if (e.kind() == PortException.Kind.CREDENTIALS_EXPIRED || (e.mayPass() && ++failures < MOST_TRIES)) {
                 throw e;
             }

@@ -14,6 +14,7 @@ import dev.upshift.aws.FrontSessions;
 import dev.upshift.catalog.Catalog;
 import dev.upshift.lab.aws.AwsFront;
 import dev.upshift.lab.aws.Backend;
+import dev.upshift.lab.aws.ShopPermissions;
 import dev.upshift.model.DefaultAddon;
 import dev.upshift.model.Finding;
 import dev.upshift.model.KubeVersion;
@@ -307,9 +308,7 @@ class PermissionCheckTest {
 
         deniedByRbac.clear();
         front.iam()
-                .attach(Permissions.of(
-                                new Permissions.Need(true, true, checks),
-                                new Permissions.Scope("shop", "aws", List.of()))
+                .attach(ShopPermissions.of(new Permissions.Need(true, true, checks))
                         .iam());
         assertThat(check().including(checks).atPlanning(plan)).isEmpty();
 
@@ -385,8 +384,7 @@ class PermissionCheckTest {
     }
 
     private static ObjectNode printed(boolean applies) {
-        return (ObjectNode) Permissions.of(
-                        new Permissions.Need(applies, true, List.of()), new Permissions.Scope("shop", "aws", List.of()))
+        return (ObjectNode) ShopPermissions.of(new Permissions.Need(applies, true, List.of()))
                 .iam();
     }
 

@@ -180,7 +180,7 @@ final class AddonTrack {
                         .filter(AddonVersion::requiresConfiguration)
                         .isEmpty()) {
             String summary =
-                    "Version %s of add-on %s requires configuration values, and its" + " update fails without them.";
+                    "Version %s of add-on %s requires configuration values, and its update fails without them.";
             draft.note(
                     Finding.warning(RuleId.ADDON_NEEDS_CONFIGURATION)
                             .at(cluster)

@@ -49,7 +49,7 @@ final class CanaryForecast {
                 .findFirst()
                 .orElse(group.name());
         placement = new CanaryPlacement(draft.index().placement(), draft.catalog(), losses);
-        draft.snapshot().kubernetes().nodesOf(source).stream().forEach(node -> nodes.put(node.name(), node));
+        draft.snapshot().kubernetes().nodesOf(source).forEach(node -> nodes.put(node.name(), node));
         pods = all.stream()
                 .filter(pod -> !draft.catalog().operators().runsToCompletion(pod))
                 .toList();

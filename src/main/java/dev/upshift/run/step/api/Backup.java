@@ -42,7 +42,6 @@ public record Backup(
     }
 
     public static Backup ofRelease(StepContext context, List<JsonNode> objects, ObjectNode values) {
-
         return new Backup(
                 context.saved().id(),
                 context.step().id(),

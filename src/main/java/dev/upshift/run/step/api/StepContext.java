@@ -82,12 +82,12 @@ public record StepContext(RunContext run, Step step) {
         return eks().nodegroup(name).orElseThrow(() -> StalePlan.missing("Node group " + name));
     }
 
-    /** @throws UpshiftException if the add-on no longer exists */
     /** Empty if the node group is gone, or is being deleted. */
     public Optional<Nodegroup> remainingNodegroup(String name) {
         return eks().nodegroup(name).filter(group -> group.status() != Status.DELETING);
     }
 
+    /** @throws UpshiftException if the add-on no longer exists */
     public Addon addon(String name) {
         return eks().addon(name).orElseThrow(() -> StalePlan.missing("Add-on " + name));
     }

@@ -191,7 +191,6 @@ public final class DrainHandler extends ActionHandler<MigrationAction.DrainNodes
                 .max()
                 .orElse(0);
         if (now.isBefore(progressedAt.plus(limit).plusSeconds(grace))) {
-
             return new StepState.Running(
                     why,
                     null,
